@@ -90,16 +90,21 @@ describeLandlock('policy run', () => {
         /permission denied/,
       ],
       ['a missing command', () => ['-p', pbp(), 'no-such-command'], 127, /no such command/],
-      [
-        'the same under a memory cap',
-        () => ['-p', pbp({ process: { max_memory_mb: 16 } }), 'no-such-command'],
-        127,
-        /no such/,
-      ],
     ])('%s', (_name, args, status, message) => {
       const result = run(args());
       expect(result.stderr).toMatch(message);
       expect(result).toMatchObject({ status, stdout: '' });
+    });
+
+    it.each([
+      ['no-such-%s-command', 127, 'there is no such command'],
+      ['/etc/passwd', 126, 'permission denied'],
+      ['/etc/passwd/below', 126, 'Not a directory'],
+    ])('%s under a memory cap that Node is already over', (command, status, cause) => {
+      expect(run(['-p', pbp({ process: { max_memory_mb: 1 } }), command])).toMatchObject({
+        status,
+        stderr: expect.stringContaining(`error: cannot run ${command}: ${cause}`),
+      });
     });
 
     it('a write path that is, or passes through, a symbolic link', () => {

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { constants } from 'node:os';
 import { type Command, Option } from 'commander';
 import { Differences } from '../../compiler/sandbox/confinement.js';
 import { confinementsOf } from '../../compiler/sandbox/sources.js';
@@ -7,12 +7,12 @@ import { type KernelRules, toKernel } from '../../compiler/sandbox/to-kernel.js'
 import { crypto } from '../../guard/evidence/digest.js';
 import { createRuleset, landlockAbi } from '../../guard/sandbox/landlock.js';
 import { launch, reachOf, type Sandbox } from '../../guard/sandbox/launch.js';
-import { openSystem, type System, SystemError } from '../../guard/sandbox/system.js';
+import { type Farewell, openSystem, type System } from '../../guard/sandbox/system.js';
 import type { ProgramInfo } from '../../vm/program.js';
 import { examples, repeated } from '../command.js';
 import { KEYRING_OPTION } from '../evidence/options.js';
 import { expectHash, isProgram, openPolicy } from '../open-policy.js';
-import { fail } from '../terminal.js';
+import { fail, printable } from '../terminal.js';
 import { missingFeatures } from './features.js';
 import { requireWaivers, waiveOption } from './waivers.js';
 
@@ -27,11 +27,16 @@ interface Options {
 
 const [REFUSED, CANNOT_RUN, NOT_FOUND] = [125, 126, 127];
 
-const EXEC_FAILURES: Record<string, string> = {
-  ENOENT: 'there is no such command',
-  E2BIG: 'the arguments and environment are too long',
-  ENOMEM: 'there is too little memory',
-  EACCES: 'permission denied. It must be executable, and the policy must let it and its loader (in /lib) run',
+const { ENOENT, E2BIG, ENOMEM, EACCES } = constants.errno;
+const EXEC_FAILURES: Farewell['known'] = {
+  [ENOENT]: { cause: 'there is no such command', status: NOT_FOUND },
+  [E2BIG]: { cause: 'the arguments and environment are too long', status: CANNOT_RUN },
+  [ENOMEM]: { cause: 'there is too little memory', status: CANNOT_RUN },
+  [EACCES]: {
+    cause:
+      'permission denied. It must be executable, and the policy must let it and its loader (in /lib) run',
+    status: CANNOT_RUN,
+  },
 };
 
 export default function define(command: Command): void {
@@ -123,29 +128,10 @@ function environmentFor({ policy_hash, policies }: ProgramInfo): Record<string, 
 
 function start(system: System, sandbox: Sandbox, words: string[]): never {
   const command = bytesOf(words);
+  const prefix = `error: cannot run ${printable(words[0]!)}: `;
   // Node will not get to call these listeners.
   process.emit('exit', 0);
-  // Node sets this stream up on first use, which a memory cap may no longer allow.
-  if (sandbox.maxMemoryMb !== undefined) process.stderr.write('');
-
-  try {
-    // Under a memory cap Node may die before it can say this.
-    if (sandbox.maxMemoryMb !== undefined && isMissing(words[0]!)) {
-      fail(`cannot run ${words[0]}: ${EXEC_FAILURES.ENOENT}`, NOT_FOUND);
-      return process.exit();
-    }
-    return launch(system, sandbox, command);
-  } catch (error) {
-    const code = error instanceof SystemError && error.call === 'execvp' ? error.code : '';
-    const cause = EXEC_FAILURES[code] ?? (error as Error).message;
-    fail(`cannot run ${words[0]}: ${cause}`, code === 'ENOENT' ? NOT_FOUND : CANNOT_RUN);
-    return process.exit();
-  }
-}
-
-function isMissing(name: string): boolean {
-  const folders = name.includes('/') ? [''] : (process.env.PATH ?? '/bin:/usr/bin').split(':');
-  return !name.includes('\ufffd') && !folders.some((folder) => existsSync(resolve(folder, name)));
+  return launch(system, sandbox, command, { prefix, known: EXEC_FAILURES, status: CANNOT_RUN });
 }
 
 /** Node has replaced any bytes that are not UTF-8, and a file's name may need them. */

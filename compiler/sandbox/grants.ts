@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import type { Confinement, Differences, Network, PathLists, PathRule } from './confinement.js';
 import { isBeneath, isFolder, overlap, type Place, placeOf } from './places.js';
 
@@ -15,8 +14,12 @@ export function place(entry: PathRule): Placed {
 /** Tests whether a place is one of `trees` or lies below one. */
 export function within(trees: readonly Place[]): (place: Pick<Place, 'real'>) => boolean {
   const roots = new Set(trees.map(({ real }) => real));
-  const holds = (real: string): boolean => roots.has(real) || (real !== '/' && holds(dirname(real)));
-  return ({ real }) => holds(real);
+  return ({ real }) => {
+    for (let end = real.length; end > 0 && roots.size > 0; end = real.lastIndexOf('/', end - 1)) {
+      if (roots.has(real.slice(0, end))) return true;
+    }
+    return roots.has('/');
+  };
 }
 
 export const coversAll = (trees: readonly Place[]): boolean => trees.some(({ real }) => real === '/');

@@ -1,9 +1,11 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 
 /** As many as Linux follows. */
 const MAX_LINKS = 40;
+/** Relative, or with an empty, `.` or `..` segment. */
+const NEEDS_RESOLVING = /^(?!\/)|\/\.{0,2}(\/|$)/;
 
 /** Where a path leads on this machine. It need not exist. */
 export interface Place {
@@ -15,9 +17,7 @@ export interface Place {
 }
 
 export function placeOf(written: string): Place {
-  const path = /^~(\/|$)/.test(written)
-    ? resolve(follow(homedir()).real, `.${written.slice(1)}`)
-    : resolve(written);
+  const path = absolute(written);
   const { real, links } = follow(path);
   // The kernel would stop reading at a NUL, and Node cannot spell a name that is not UTF-8.
   if (/[\0\ufffd]/.test(path + real))
@@ -25,8 +25,14 @@ export function placeOf(written: string): Place {
   return { path, real, links };
 }
 
+function absolute(written: string): string {
+  if (/^~(\/|$)/.test(written)) return resolve(follow(homedir()).real, `.${written.slice(1)}`);
+  // Node's own function walks each character, which takes milliseconds over a long list in a cold process.
+  return NEEDS_RESOLVING.test(written) ? resolve(written) : written;
+}
+
 function follow(path: string): Omit<Place, 'path'> {
-  const resolved = orNothing(() => existsSync(path) && realpathSync.native(path));
+  const resolved = orNothing(() => realpathSync.native(path));
   if (resolved === path) return { real: path, links: [] };
   const links: string[] = [];
   const pending = path.split('/');

@@ -1,5 +1,5 @@
-import { closeSync, fstatSync } from 'node:fs';
-import { type System, SystemError, words } from './system.js';
+import { closeSync, constants } from 'node:fs';
+import { cString, type System, SystemError, words } from './system.js';
 
 /** The version of Landlock that first has each feature. */
 export const ABI = { refer: 2, truncate: 3, tcp: 4, ioctl: 5, scope: 6, unix: 9, udp: 10 } as const;
@@ -79,9 +79,11 @@ export function createRuleset(system: System, abi: number, { grants, ports }: La
   const handled = words(files, network, since(ABI.scope, SCOPE_SOCKETS_AND_SIGNALS));
   const ruleset = system.call('landlock_create_ruleset', handled, handled.byteLength, 0);
 
+  const rights = new Map<string, number>();
   for (const { access, trees } of grants) {
-    for (const path of trees) grantPath(system, ruleset, path, RIGHTS[access] & files);
+    for (const path of trees) rights.set(path, (rights.get(path) ?? 0) | (RIGHTS[access] & files));
   }
+  grantPaths(system, ruleset, rights);
   const grantPort = (right: number, port: number): void => {
     if (right & network) system.call('landlock_add_rule', ruleset, RULE_NET_PORT, words(right, port), 0);
   };
@@ -94,20 +96,26 @@ export function createRuleset(system: System, abi: number, { grants, ports }: La
   return ruleset;
 }
 
-function grantPath(system: System, ruleset: number, path: string, rights: number): void {
-  const descriptor = openWithoutLinks(system, path);
-  if (descriptor === undefined) return;
-  const allowed = fstatSync(descriptor).isDirectory() ? rights : rights & FILE_RIGHTS;
-  // The descriptor is a 32-bit field, which on a little-endian machine is the low half of this word.
-  system.call('landlock_add_rule', ruleset, RULE_PATH_BENEATH, words(allowed, descriptor), 0);
-  closeSync(descriptor);
+function grantPaths(system: System, ruleset: number, rights: ReadonlyMap<string, number>): void {
+  const asFolder = words(O_PATH_CLOEXEC | constants.O_DIRECTORY, 0, RESOLVE_NO_SYMLINKS);
+  const asFile = words(O_PATH_CLOEXEC, 0, RESOLVE_NO_SYMLINKS);
+  const rule = words(0, 0);
+  for (const [path, granted] of rights) {
+    const folder = openWithoutLinks(system, path, asFolder);
+    const descriptor = folder ?? openWithoutLinks(system, path, asFile);
+    if (descriptor === undefined) continue;
+    rule[0] = BigInt(folder === undefined ? granted & FILE_RIGHTS : granted);
+    // The descriptor is a 32-bit field, which on a little-endian machine is the low half of this word.
+    rule[1] = BigInt(descriptor);
+    system.call('landlock_add_rule', ruleset, RULE_PATH_BENEATH, rule, 0);
+    closeSync(descriptor);
+  }
 }
 
 /** Refusing links here leaves no moment at which a path that was checked could become one. */
-function openWithoutLinks(system: System, path: string): number | undefined {
-  const how = words(O_PATH_CLOEXEC, 0, RESOLVE_NO_SYMLINKS);
+function openWithoutLinks(system: System, path: string, how: BigUint64Array): number | undefined {
   try {
-    return system.call('openat2', AT_FDCWD, Buffer.from(`${path}\0`), how, how.byteLength);
+    return system.call('openat2', AT_FDCWD, cString(path), how, how.byteLength);
   } catch (error) {
     if (error instanceof SystemError && ['ENOENT', 'ENOTDIR', 'EACCES'].includes(error.code))
       return undefined;

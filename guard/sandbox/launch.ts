@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import type { Layer } from './landlock.js';
 import { type Reach, seccompFilter } from './seccomp.js';
-import { type System, words } from './system.js';
+import { type Farewell, type Limit, type System, words } from './system.js';
 
 // The values below are those of the kernel's headers, and are alike on x86-64 and arm64.
 const [F_SETFD, F_GETFL, F_SETFL, O_NONBLOCK] = [2, 3, 4, 0o4000];
@@ -32,7 +32,12 @@ export function reachOf(layers: readonly Layer[]): Reach {
  * Restricts this thread and replaces the process with the command, so that streams, signals and the exit status
  * need no relay. Node's other threads end there. After a throw, the process is fit only to exit.
  */
-export function launch(system: System, sandbox: Sandbox, command: readonly Uint8Array[]): never {
+export function launch(
+  system: System,
+  sandbox: Sandbox,
+  command: readonly Uint8Array[],
+  farewell: Farewell,
+): never {
   const argv = command.map((word) => Buffer.concat([word, Buffer.of(0)]));
   const filter = seccompFilter(sandbox.reach, system.architecture);
   resetDescriptors(system);
@@ -41,10 +46,11 @@ export function launch(system: System, sandbox: Sandbox, command: readonly Uint8
   dropCapabilities(system);
   for (const ruleset of sandbox.rulesets) system.call('landlock_restrict_self', ruleset, 0);
   system.call('seccomp', SECCOMP_SET_MODE_FILTER, 0, words(filter.length / 2, system.addressOf(filter)));
-  // Last, because Node itself may be over these limits already.
-  if (sandbox.maxPids !== undefined) lowerLimit(system, RLIMIT_NPROC, sandbox.maxPids);
-  if (sandbox.maxMemoryMb !== undefined) lowerLimit(system, RLIMIT_AS, sandbox.maxMemoryMb * 2 ** 20);
-  return system.execute(argv);
+  const limits: Limit[] = [];
+  if (sandbox.maxPids !== undefined) limits.push(lowered(system, RLIMIT_NPROC, sandbox.maxPids));
+  if (sandbox.maxMemoryMb !== undefined)
+    limits.push(lowered(system, RLIMIT_AS, sandbox.maxMemoryMb * 2 ** 20));
+  return system.execute(argv, limits, farewell);
 }
 
 /** Only the three streams pass. Node has marked them close-on-exec, and made pipes non-blocking. */
@@ -77,15 +83,9 @@ function dropCapabilities(system: System): void {
   );
 }
 
-function lowerLimit(system: System, resource: number, value: number): void {
-  const limits = words(0, 0);
-  system.call('prlimit64', 0, resource, 0, limits);
+function lowered(system: System, resource: number, value: number): Limit {
+  const current = words(0, 0);
+  system.call('prlimit64', 0, resource, 0, current);
   const cap = BigInt(Math.floor(value));
-  system.call(
-    'prlimit64',
-    0,
-    resource,
-    limits.map((limit) => (limit < cap ? limit : cap)),
-    0,
-  );
+  return [resource, current.map((limit) => (limit < cap ? limit : cap))];
 }

@@ -40,15 +40,24 @@ export const numberOf = (name: Syscall, architecture: Architecture): number =>
   NUMBERS[name][architecture === 'x64' ? 0 : 1];
 
 export class SystemError extends Error {
-  readonly call: string;
   readonly code: string;
 
   constructor(call: string, errno: number) {
     const code = getSystemErrorName(-errno);
     super(`${call} failed with ${code}`);
-    this.call = call;
     this.code = code;
   }
+}
+
+/** A resource's number, and its `struct rlimit`. */
+export type Limit = readonly [resource: number, values: BigUint64Array];
+
+/** How to end if the program cannot start: one line on standard error, `prefix` and a cause, and a status. */
+export interface Farewell {
+  readonly prefix: string;
+  /** By error number. Any other gets the C library's wording, and `status`. */
+  readonly known: Readonly<Record<number, { readonly cause: string; readonly status: number }>>;
+  readonly status: number;
 }
 
 /** The kernel, as the calling thread reaches it. */
@@ -57,8 +66,8 @@ export interface System {
   /** A typed array stands for a pointer to its bytes. Throws `SystemError`. */
   call(name: Syscall, ...args: (number | ArrayBufferView)[]): number;
   addressOf(bytes: ArrayBufferView): bigint;
-  /** Replaces this process with a program that is found on PATH, or throws `SystemError`. */
-  execute(argv: readonly Uint8Array[]): never;
+  /** Sets the limits, and replaces this process with a program that is found on PATH. */
+  execute(argv: readonly Uint8Array[], limits: readonly Limit[], farewell: Farewell): never;
 }
 
 /** koffi's entry point takes longer than its addon, which it only finds and passes on. */
@@ -82,26 +91,54 @@ export function openSystem(): System {
   const libc = koffi.load(null as never);
   // Both architectures pass variadic integers as they pass any others, and a fixed prototype is much quicker.
   const syscall = libc.func('syscall', 'long', ['long', ...Array(MAX_ARGUMENTS).fill('void *')]);
-  const execvp = libc.func('int execvp(const void *file, const void **argv)');
   return {
     architecture,
-    call(name, ...args) {
-      const registers = Array.from({ length: MAX_ARGUMENTS }, (_, index) => {
-        const arg = args[index] ?? 0;
-        return typeof arg === 'number' ? BigInt.asUintN(64, BigInt(arg)) : arg;
-      });
-      const result = Number(syscall(numberOf(name, architecture), ...registers));
+    call(name, a, b, c, d, e) {
+      const number = numberOf(name, architecture);
+      const result = Number(syscall(number, register(a), register(b), register(c), register(d), register(e)));
       if (result < 0) throw new SystemError(name, koffi.errno());
       return result;
     },
     addressOf: (bytes) => koffi.address(bytes),
-    execute(argv) {
-      execvp(argv[0], [...argv, null]);
-      throw new SystemError('execvp', koffi.errno());
-    },
+    execute: (...args) => execute(koffi, libc, ...args),
   };
 }
 
+const register = (argument: number | ArrayBufferView = 0): bigint | ArrayBufferView =>
+  typeof argument === 'number' ? BigInt.asUintN(64, BigInt(argument)) : argument;
+
+/**
+ * Node is usually over a memory limit already, and V8 aborts if its heap cannot grow. So every argument is made
+ * first, and from the first limit on there are only calls into C: no object, no string and no way back.
+ */
+function execute(
+  koffi: typeof Koffi,
+  libc: ReturnType<typeof Koffi.load>,
+  argv: readonly Uint8Array[],
+  limits: readonly Limit[],
+  { prefix, known, status }: Farewell,
+): never {
+  const setrlimit = libc.func('setrlimit', 'int', ['int', 'void *']);
+  const execvp = libc.func('execvp', 'int', ['void *', 'void *']);
+  const dprintf = libc.func('dprintf', 'int', ['int', 'str', 'void *', 'str']);
+  const exit = libc.func('_exit', 'void', ['int']);
+  const { errno } = koffi;
+  const pointers = new BigUint64Array([...argv.map((word) => koffi.address(word)), 0n]);
+  const opening = cString(prefix);
+  // This moves the small arrays out of V8's heap, as their first use in a call would.
+  for (const bytes of [pointers, ...limits.map(([, values]) => values)]) koffi.address(bytes);
+
+  let limited = 0;
+  while (limited < limits.length && setrlimit(limits[limited]![0], limits[limited]![1]) === 0) limited++;
+  if (limited === limits.length) execvp(argv[0], pointers);
+  const failure = known[errno()];
+  dprintf(2, failure ? '%s%s\n' : '%s%m\n', opening, failure?.cause ?? '');
+  return exit(failure?.status ?? status) as never;
+}
+
+export const cString = (text: string): Buffer => Buffer.from(`${text}\0`);
+
 /** A C structure of 64-bit fields. */
-export const words = (...values: (number | bigint)[]): BigUint64Array =>
-  BigUint64Array.from(values, (value) => BigInt(value));
+export function words(...values: (number | bigint)[]): BigUint64Array {
+  return new BigUint64Array(values.map(BigInt));
+}
