@@ -10,28 +10,41 @@ type MainModule = typeof import('./main.js', { with: { 'resolution-mode': 'impor
 /** The cache holds what has run so far, so about one process in this many adds what it ran. */
 const REFRESH_EVERY = 32;
 
+const bundles = new Map<string, unknown>();
+
+/** The `require` of a bundle, to which a relative name is another bundle. */
+function load<Exports>(name: string): Exports {
+  if (!name.startsWith('./')) return require(name);
+  if (!bundles.has(name)) {
+    const filename = __dirname + name.slice(1);
+    const loaded = { exports: {} };
+    compile(filename).runInThisContext()(loaded, load, filename);
+    bundles.set(name, loaded.exports);
+  }
+  return bundles.get(name) as Exports;
+}
+
 /**
- * Loads a bundle with the bytecode that V8 compiled on an earlier run. The cache is code, so it is kept beside
- * the code and nowhere easier to write to; in a read-only installation, there is none.
+ * Uses the bytecode that V8 compiled on an earlier run. The cache is code, so it is kept beside the code and
+ * nowhere easier to write to; in a read-only installation, there is none.
  */
-function loadBundle<Exports>(path: string): Exports {
-  const filename = `${__dirname}/${path}`;
+function compile(filename: string): InstanceType<typeof Script> {
   const cache = `${filename}.${process.version}.${process.arch}.cache`;
   const cachedData = optional(() => readFileSync(cache));
-  const source = `(function (module, require, __filename) {${readFileSync(filename, 'utf8')}\n})`;
-  const script = new Script(source, { filename, cachedData });
+  // The build leaves only ASCII in a bundle, which needs no decoding.
+  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
   if (!cachedData || script.cachedDataRejected || process.pid % REFRESH_EVERY === 0) {
     const draft = `${cache}.${process.pid}.cache`;
     process.once('exit', () =>
       optional(() => {
+        // Asked first, so that a read-only installation spends nothing on a cache that it cannot keep.
+        writeFileSync(draft, '');
         writeFileSync(draft, script.createCachedData(), { flush: true });
         renameSync(draft, cache);
       }),
     );
   }
-  const loaded = { exports: {} as Exports };
-  script.runInThisContext()(loaded, require, filename);
-  return loaded.exports;
+  return script;
 }
 
 function optional<Result>(work: () => Result): Result | undefined {
@@ -45,7 +58,7 @@ function optional<Result>(work: () => Result): Result | undefined {
 const [command, ...args] = process.argv.slice(2);
 if (command === 'hook' && !args.includes('--help') && !args.includes('-h')) {
   try {
-    loadBundle<HookModule>('hook/main.cjs').runHook(args);
+    load<HookModule>('./hook/main.js').runHook(args);
   } catch (error) {
     // Even a damaged installation must refuse, and an uncaught error's status would let the call run.
     console.error(`Denied by policy: the hook cannot start (${error})`);
@@ -53,5 +66,5 @@ if (command === 'hook' && !args.includes('--help') && !args.includes('-h')) {
   }
 } else {
   const bundle = ALONE.find((name) => name === command) ?? 'main';
-  loadBundle<MainModule>(`cli/${bundle}.cjs`).main(process.argv.slice(2));
+  load<MainModule>(`./cli/${bundle}.js`).main(process.argv.slice(2));
 }

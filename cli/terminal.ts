@@ -19,6 +19,8 @@ export function paintVerdict(verdict: Verdict, text: string = verdict): string {
 
 /** Escapes whatever a terminal would obey rather than show. Text from a file or an agent goes through it. */
 export function printable(text: string): string {
+  // Unicode's classes take a millisecond to build.
+  if (!/[^ -~]/.test(text)) return text;
   return text.replace(
     /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,

@@ -1,10 +1,9 @@
 // HushSpec's evidence formats. Writers import only the types, so a hook never loads the validator.
 import * as v from 'valibot';
+import { optional, strictObject } from 'valibot';
 import { isObject } from '../../vm/json.js';
 import { VERDICTS } from '../../vm/program.js';
 import { RULE_BLOCKS } from './vocabulary.js';
-
-const { optional, strictObject } = v;
 
 // Leaves are single checks, not pipes: a verifier runs them on every line of a log.
 const matching = (pattern: RegExp, message: string) =>
