@@ -62,7 +62,10 @@ export async function listen(guard: Guard, options: ServerOptions): Promise<List
     try {
       const route = admit(request, path, response);
       if (route.method === 'POST') body = await readBody(request, options.maxBodyBytes);
-      send(response, 200, await route.answer(body));
+      const answer = await route.answer(body);
+      // Answers to the requests that came together leave together, which spares waking the caller for each.
+      await new Promise(setImmediate);
+      send(response, 200, answer);
     } catch (error) {
       const status = error instanceof Rejection ? error.status : 503;
       const denial = hookRefusal(path, error, body, options);
