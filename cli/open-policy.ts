@@ -70,7 +70,7 @@ function openProgram(path: string): OpenPolicy {
     program,
     bytes,
     policyHash: program.info.policy_hash,
-    files: [realpathSync(path)],
+    files: [realpathSync.native(path)],
     provenance: {},
     get programHash() {
       hash ??= sha256(bytes);

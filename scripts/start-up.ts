@@ -1,10 +1,12 @@
 import { relative, resolve } from 'node:path';
 import type { Plugin } from 'esbuild';
 
-/** Parts of libraries that take milliseconds at every start and do nothing for this command. */
+/** Imports that take milliseconds at every start and do nothing for this command. */
 const SLOW_TO_START: [file: RegExp, standIn: string][] = [
   // Commander spawns only subcommands that are programs of their own.
   [/^node:child_process from .*\/commander\//, ''],
+  // A bundle is given a `require`.
+  [/^node:module from .*\/libsql\.ts$/, 'export const createRequire = () => require;'],
   // Reshaping a parser pays only over far more input than a policy holds.
   [/\/to-fast-properties\.js from /, 'export const toFastProperties = (parser) => parser;'],
 ];
@@ -12,7 +14,7 @@ const SLOW_TO_START: [file: RegExp, standIn: string][] = [
 export const quickStart: Plugin = {
   name: 'quick-start',
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: /child_process|to-fast-properties/ }, ({ path, importer }) => {
+    onResolve({ filter: /^node:|to-fast-properties/ }, ({ path, importer }) => {
       const [, standIn] =
         SLOW_TO_START.find(([file]) => file.test(`${path} from ${importer.replaceAll('\\', '/')}`)) ?? [];
       return standIn === undefined ? undefined : { path, namespace: 'stand-in', pluginData: standIn };

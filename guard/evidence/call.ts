@@ -89,10 +89,9 @@ export function callReceipt(
 
 function callRecord(call: JudgedCall, kept: readonly Judged[]): CallRecord {
   const requests = kept.map(({ request }) => withoutScript(request as Members, kept));
-  const shared = Object.fromEntries(
-    Object.entries(requests[0] ?? {}).filter(
-      ([key, value]) => key !== 'content' && requests.every((request) => request[key] === value),
-    ),
+  const shared = pick(
+    requests[0] ?? {},
+    (key) => key !== 'content' && requests.every((request) => request[key] === requests[0]![key]),
   );
   // The receipt's action has the context already.
   const { context, ...others } = shared;
@@ -115,11 +114,18 @@ function withoutScript(request: Members, all: readonly Judged[]): Members {
 }
 
 function requestRecord(request: Members, decision: Decision, shared: Members): RequestRecord {
-  const { content, ...members } = request;
-  return {
-    request: Object.fromEntries(Object.entries(members).filter(([key]) => !Object.hasOwn(shared, key))),
-    ...(typeof content === 'string' && summariseContent(content)),
+  const record = {
+    request: pick(request, (key) => key !== 'content' && !Object.hasOwn(shared, key)),
     decision: decision.decision,
     matched_rule: decision.matched_rule,
   };
+  const { content } = request;
+  return typeof content === 'string' ? Object.assign(record, summariseContent(content)) : record;
+}
+
+/** The guard names these members, so none is `__proto__`. */
+function pick(members: Members, isKept: (key: string) => boolean): Members {
+  const kept: Record<string, unknown> = {};
+  for (const key in members) if (isKept(key)) kept[key] = members[key];
+  return kept;
 }

@@ -58,20 +58,20 @@ export function lastLine(
 }
 
 /**
- * Makes the log end with a whole line, and returns that line. What an interrupted writer left was never
+ * Makes the log end with a whole line, and returns that line and the log's size. What an interrupted writer left was never
  * answered: it moves to `FILE.torn`, so that any verifier can read on.
  */
-export function mendTail(fd: number, file: string): string {
-  const { text, start, ended } = lastLine(fd);
-  if (ended) return text;
+export function mendTail(fd: number, file: string): { text: string; size: number } {
+  const { size } = fstatSync(fd);
+  const { text, start, ended } = lastLine(fd, size);
+  if (ended) return { text, size };
   if (isTorn(text)) {
     appendFileSync(`${file}.torn`, `${text}\n`, { mode: 0o600 });
     ftruncateSync(fd, start);
-    return lastLine(fd).text;
+    return { text: lastLine(fd, start).text, size: start };
   }
   // A whole entry lacks only its newline. Any other text is left alone, for the caller to refuse.
-  if (text.endsWith('}')) writeSync(fd, '\n');
-  return text;
+  return { text, size: text.endsWith('}') ? size + writeSync(fd, '\n') : size };
 }
 
 export function withFile<Result>(path: string, flags: string, use: (fd: number) => Result): Result {

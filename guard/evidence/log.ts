@@ -1,12 +1,4 @@
-import {
-  fdatasyncSync,
-  fstatSync,
-  fsyncSync,
-  ftruncateSync,
-  mkdirSync,
-  renameSync,
-  writeFileSync,
-} from 'node:fs';
+import { fdatasyncSync, fsyncSync, ftruncateSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { canonicalJson } from '../../vm/json.js';
@@ -35,17 +27,30 @@ export interface Log {
 type Payload = Pick<LogEntry, 'entry_type' | 'receipt' | 'policy_event' | 'log_started'>;
 type Link = Pick<LogEntry, 'seq' | 'entry_hash'>;
 
+/** What the next entry needs to know of the last. */
+interface Tail extends Link {
+  line: string;
+  policyHash?: string;
+}
+
+interface Writer {
+  file: string;
+  maxBytes: number;
+  key?: SigningKey;
+  /** Its own latest entry, which need not be parsed again while the file still ends with it. */
+  latest?: Tail;
+}
+
 const LOCK_WAIT_MS = 10_000;
 
 /** Opens a hash-linked log that any number of processes may append to. All its state is in the file. */
 export function openLog(file: string, { key, maxBytes = 64 * 2 ** 20 }: LogOptions = {}): Log {
-  const signingKey = key === undefined ? undefined : parseSigningKey(key);
+  const writer: Writer = { file, maxBytes, key: key === undefined ? undefined : parseSigningKey(key) };
   let mutex: Database | undefined;
   return {
     append(raw) {
       const receipt = scrub(raw);
-      const append = (): boolean =>
-        withFile(file, 'a+', (fd) => appendIfRoom(fd, file, receipt, maxBytes, signingKey));
+      const append = (): boolean => withFile(file, 'a+', (fd) => appendIfRoom(fd, receipt, writer));
       try {
         mutex ??= openMutex(`${file}.mutex`);
         mutex.transaction(() => {
@@ -83,26 +88,19 @@ export function linkEntry(previous: Link, payload: Payload, key?: SigningKey): L
   return { seq, entry_hash, line: `{"entry_hash":"${entry_hash}",${body.slice(1, -1)}${signature}}\n` };
 }
 
-function appendIfRoom(
-  fd: number,
-  file: string,
-  receipt: Receipt,
-  maxBytes: number,
-  key?: SigningKey,
-): boolean {
-  const tail = mendTail(fd, file);
-  const last = tail ? parseTail(tail, file) : undefined;
-  const { size } = fstatSync(fd);
+function appendIfRoom(fd: number, receipt: Receipt, writer: Writer): boolean {
+  const { file, maxBytes, key, latest } = writer;
+  const { text, size } = mendTail(fd, file);
+  const last = text === latest?.line ? latest : text ? parseTail(text, file) : undefined;
   if (last && size >= maxBytes) return false;
 
   const opening = last ? undefined : continuation(file, receipt.timestamp);
-  let link = last ?? { seq: 0, entry_hash: opening?.log_started?.previous_entry_hash ?? ZERO_HASH };
+  let link = last ?? { seq: 0, entry_hash: opening?.log_started?.previous_entry_hash ?? ZERO_HASH, line: '' };
   let lines = '';
   for (const payload of [opening, policyChange(last, receipt), { entry_type: 'receipt', receipt } as const]) {
     if (!payload) continue;
-    const entry = linkEntry(link, payload, key);
-    lines += entry.line;
-    link = entry;
+    link = linkEntry(link, payload, key);
+    lines += link.line;
   }
   try {
     writeFileSync(fd, lines);
@@ -113,6 +111,7 @@ function appendIfRoom(
     ftruncateSync(fd, size);
     throw error;
   }
+  writer.latest = { ...link, line: link.line.trimEnd(), policyHash: receipt.policy.content_hash };
   return true;
 }
 
@@ -129,10 +128,10 @@ function continuation(file: string, timestamp: string): Payload | undefined {
 
 /** Keeps the nearest policy event above each receipt true, even when writers enforce different policies. */
 function policyChange(
-  last: LogEntry | undefined,
+  last: Tail | undefined,
   { policy, timestamp, enforcement }: Receipt,
 ): Payload | undefined {
-  const previous_content_hash = (last?.receipt ?? last?.policy_event)?.policy?.content_hash;
+  const previous_content_hash = last?.policyHash;
   if (previous_content_hash === policy.content_hash) return undefined;
   const event = previous_content_hash ? 'swapped' : 'loaded';
   return {
@@ -149,10 +148,10 @@ function policyChange(
   };
 }
 
-function parseTail(line: string, file: string): LogEntry {
-  const entry = parseJson(line) as LogEntry | undefined;
-  if (entry && Number.isSafeInteger(entry.seq) && /^sha256:[0-9a-f]{64}$/.test(entry.entry_hash))
-    return entry;
+function parseTail(line: string, file: string): Tail {
+  const { seq, entry_hash, receipt, policy_event } = (parseJson(line) ?? {}) as LogEntry;
+  if (Number.isSafeInteger(seq) && /^sha256:[0-9a-f]{64}$/.test(entry_hash))
+    return { seq, entry_hash, line, policyHash: (receipt ?? policy_event)?.policy?.content_hash };
   throw new Error(
     `the last line of ${basename(file)} is not a log entry; move the file aside to start a new log`,
   );

@@ -34,6 +34,13 @@ export function recordedRequests(receipt: Receipt): RequestRecord[] {
   ];
 }
 
+/** The targets of those requests, without the cost of putting each together. */
+export function recordedTargets(receipt: Receipt): unknown[] {
+  const { requests, shared } = ownContext(receipt);
+  const parts = Array.isArray(requests) ? requests.map((record) => record?.request) : [];
+  return [receipt.action, shared, ...parts].map((part) => part?.target);
+}
+
 /** One line that says what was attempted: for a shell, the whole command, whichever part of it decided. */
 export function describeAction(receipt: Receipt): string {
   const { type, target, content_hash } = receipt.action;

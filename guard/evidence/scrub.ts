@@ -1,6 +1,6 @@
 import { isObject, jsonEquals } from '../../vm/json.js';
 import { findSecrets, redact } from '../lift/secrets.js';
-import { recordedRequests } from './recorded.js';
+import { recordedTargets } from './recorded.js';
 import type { Receipt } from './schemas.js';
 import { OWN_CONTEXT } from './vocabulary.js';
 
@@ -49,8 +49,7 @@ export function scrub(receipt: Receipt): Receipt {
 
 /** Once a shell's variables are expanded, a secret reappears without the words that gave it away. */
 function secretsOf(receipt: Receipt): string[] {
-  const targets = new Set(recordedRequests(receipt).map(({ request }) => request.target));
-  const secrets = [...targets].flatMap((text) =>
+  const secrets = [...new Set(recordedTargets(receipt))].flatMap((text) =>
     typeof text === 'string' ? findSecrets(text).map(({ start, end }) => text.slice(start, end)) : [],
   );
   return [...new Set(secrets)].filter((secret) => secret.length >= 6).slice(0, MAX_SECRETS);
@@ -62,7 +61,7 @@ function cleaner(secrets: readonly string[]): <Value>(value: Value) => Value {
   /** The name goes with the text, because `password` may be the only sign of a secret. */
   function cleanText(text: string, name = ''): string {
     let whole = redact(`${name}=${text}`).slice(name.length + 1);
-    if (!NOT_AN_AGENTS.test(name)) whole = masked(whole, secrets);
+    if (secrets.length > 0 && !NOT_AN_AGENTS.test(name)) whole = masked(whole, secrets);
     const limit = room > 0 ? MAX_TEXT : ALWAYS_KEPT;
     const kept = whole.length > limit ? whole.slice(0, limit) + CUT : whole;
     room -= kept.length;
@@ -85,13 +84,13 @@ function cleaner(secrets: readonly string[]): <Value>(value: Value) => Value {
     if (depth > MAX_DEPTH || (depth > 1 && room < -MAX_TOTAL)) return CUT;
     room -= 8;
     if (!isObject(value)) return cleanList(value as unknown[], depth);
-    const members = Object.entries(value).slice(0, MAX_ITEMS);
-    return Object.fromEntries(
-      members.flatMap(([key, member]) => {
-        const safeKey = /^[a-z_]{1,24}$/.test(key) ? key : cleanText(key);
-        return member === undefined ? [] : [[safeKey, clean(member, depth + 1, safeKey)]];
-      }),
-    );
+    const members: [string, unknown][] = [];
+    for (const key of Object.keys(value).slice(0, MAX_ITEMS)) {
+      if (value[key] === undefined) continue;
+      const safeKey = /^[a-z_]{1,24}$/.test(key) ? key : cleanText(key);
+      members.push([safeKey, clean(value[key], depth + 1, safeKey)]);
+    }
+    return Object.fromEntries(members);
   }
 
   return <Value>(value: Value) => clean(value, 0) as Value;

@@ -90,6 +90,9 @@ const BY_CONTEXT: [kind: string, hints: string[], pattern: RegExp][] = [
   ],
 ];
 
+/** Text that holds no hint and no run of token characters, as most of a receipt's do, is cleared in one pass. */
+const SUSPECT = new RegExp(`[\\w+/-]{16}|${BY_CONTEXT.flatMap(([, hints]) => hints).join('|')}`);
+
 /** Documentation's stand-ins, and text that is about to be replaced by a variable. */
 const PLACEHOLDER = /EXAMPLE|[xX]{12}|REDACTED/;
 const REFERENCE = /^(?:[$<{%*[]|process\.env|os\.(?:environ|getenv)|(?:undefined|string|number|boolean)$)|\(/;
@@ -125,8 +128,9 @@ export const holdsSecret = (text: string): boolean => inIssuersFormats(text).som
 
 /** The secrets in a text, in order and without overlaps. Takes time linear in its length. */
 export function findSecrets(text: string): Secret[] {
+  const lowered = text.toLowerCase();
+  if (!SUSPECT.test(lowered)) return [];
   const found = inIssuersFormats(text);
-  const lowered = /[:=. ]/.test(text) ? text.toLowerCase() : '';
   for (const [kind, hints, pattern] of BY_CONTEXT) {
     if (!hints.some((hint) => lowered.includes(hint))) continue;
     for (const { 0: whole, 1: value, index } of text.matchAll(pattern)) {
