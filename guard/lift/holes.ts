@@ -12,6 +12,7 @@ export const SECRET = '\uFDD2';
 /** Harmless filler, such as a date or a process id. It is not a hole: paths treat it as a plain name. */
 export const FILLER = '…';
 
+const FIRST_HOLE = 0xfdd0;
 const FIRST_SELECTION = 0xfdd3;
 const LAST_SELECTION = 0xfdef;
 const HOLE = /[\uFDD0-\uFDEF]/;
@@ -20,7 +21,7 @@ export const SELECTIONS = /[\uFDD3-\uFDEF]/g;
 
 export const hasHole = (text: string): boolean => HOLE.test(text);
 export const startsWithHole = (text: string): boolean =>
-  text >= COMPUTED && text.charCodeAt(0) <= LAST_SELECTION;
+  text !== '' && text.charCodeAt(0) >= FIRST_HOLE && text.charCodeAt(0) <= LAST_SELECTION;
 export const firstHole = (text: string): number => text.search(HOLE);
 export const fillHoles = (text: string, filling: string): string =>
   hasHole(text) ? text.replace(HOLES, filling) : text;
@@ -35,7 +36,8 @@ export const selectionHole = (index: number): string =>
 export const selectionIndex = (hole: string): number => hole.charCodeAt(0) - FIRST_SELECTION;
 
 /** Whether the text is one or more selections and nothing else. */
-export const isSelections = (text: string): boolean => /^(?:[\uFDD3-\uFDEF]\s*)+$/.test(text);
+export const isSelections = (text: string): boolean =>
+  startsWithHole(text) && /^(?:[\uFDD3-\uFDEF]\s*)+$/.test(text);
 
 const SECRET_VARIABLE =
   /(?:^|_)(?:SECRET|TOKEN|PASSWORD|PASSWD|CREDENTIALS?|APIKEY|PAT)$|_PASS$|(?<!PUBLIC|PUBLISHABLE|CACHE|SORT|PRIMARY)_KEY$|SECRET_|^PGPASSWORD$/;
@@ -43,6 +45,7 @@ const SECRET_VARIABLE =
 /** The hole for an environment variable that the call did not set. */
 export function environmentHole(name: string): string {
   // The guard inherits the agent's environment, so it also knows a credential by its value.
-  const isSecret = SECRET_VARIABLE.test(name) || findSecrets(String(process.env[name] ?? '')).length > 0;
+  const value = process.env[name];
+  const isSecret = SECRET_VARIABLE.test(name) || (typeof value === 'string' && findSecrets(value).length > 0);
   return isSecret ? SECRET : AMBIENT;
 }

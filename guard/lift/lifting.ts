@@ -1,7 +1,8 @@
 import { Disk } from './files/disk.js';
 import type { Selection } from './files/selection.js';
-import { selectionHole, show } from './holes.js';
+import { selectionHole, selectionIndex, show, startsWithHole } from './holes.js';
 import { LIMITS, LimitError } from './limits.js';
+import type { Variables } from './shell/variables.js';
 import type { Effect, Lifted, LiftOptions, SimpleCommand, Surface, Verb } from './types.js';
 
 export type Language = 'shell' | 'python' | 'javascript';
@@ -12,7 +13,7 @@ export interface Launch {
   /** The program's name, then its arguments. */
   argv?: string[];
   stdin?: string;
-  variables?: ReadonlyMap<string, string[]>;
+  variables?: Variables;
   /** The file that holds the code, unless it is inline. */
   file?: string;
 }
@@ -21,11 +22,42 @@ export interface Launch {
 export type Interpreter = (lifting: Lifting, source: string, launch: Launch) => string;
 
 const MAX_EXAMPLES = 20;
+const CHECKS_PER_CLOCK_READING = 8;
+
+/** An effect with nothing special about it. All have these fields in this order, which makes them several times faster to read. */
+export function plainEffect(verb: Verb, object: string, surface: Surface, tags: string[] = []): Effect {
+  return {
+    verb,
+    object,
+    surface,
+    sensitivity: 0,
+    reversible: true,
+    in_workspace: null,
+    blast: 1,
+    external: false,
+    resolved: true,
+    tags,
+    spelled: undefined,
+    content: undefined,
+    patch: undefined,
+    url: undefined,
+    port: undefined,
+    argv: undefined,
+  };
+}
+
+const sameTags = (left: string[], right: string[]): boolean =>
+  left.length === right.length && left.every((tag, at) => tag === right[at]);
+
+const isRepeat = (effect: Effect, earlier: Effect): boolean =>
+  effect.verb === earlier.verb &&
+  effect.object === earlier.object &&
+  effect.reversible === earlier.reversible &&
+  sameTags(effect.tags, earlier.tags);
 
 /** The work on one tool call: what it has been found to do so far, and the disk as it would leave it. */
 export class Lifting {
   readonly disk: Disk;
-  readonly selections: Selection[] = [];
   readonly swept: Lifted['swept'] = [];
   readonly commands: SimpleCommand[] = [];
   line?: string;
@@ -33,10 +65,14 @@ export class Lifting {
   readonly inspected = new Set<string>();
   /** Languages met whose interpreter is not loaded yet. */
   readonly wanted: Language[] = [];
-  readonly #effects = new Map<string | number, Effect>();
-  readonly #unknown: string[] = [];
+  readonly #effects: Effect[] = [];
+  /** Where the effects on each path, address or command stand in that list. */
+  readonly #positions = new Map<string, number[]>();
+  readonly #unresolved: Effect[] = [];
+  readonly #selections: (Selection | (() => Selection))[] = [];
   #depth = 0;
   #steps = 0;
+  #checks = 0;
   readonly #deadline = Date.now() + LIMITS.milliseconds;
 
   constructor(
@@ -49,57 +85,71 @@ export class Lifting {
 
   get result(): Lifted {
     return {
-      effects: [...this.#effects.values()],
-      unknown: this.#unknown,
+      effects: this.#effects,
+      unknown: this.#unresolved.map(({ object }) => object),
       commands: this.commands,
       line: this.line,
       swept: this.swept,
     };
   }
 
-  /** Records an effect, unless it repeats one. */
-  add(verb: Verb, object: string, surface: Surface, details: Partial<Effect> = {}): void {
-    if (this.#effects.size > LIMITS.effects) throw new LimitError(`more than ${LIMITS.effects} effects`);
-    const { tags = [], reversible = true, spelled, url, content, patch } = details;
-    const key =
-      (content ?? patch) === undefined
-        ? `${verb}${object} ${tags.join()}${reversible}${spelled ?? url}`
-        : this.#effects.size;
-    // Every effect has the same fields in the same order, which makes copying and reading them several times faster.
-    this.#effects.set(key, {
-      verb,
-      object: show(object),
-      surface,
-      sensitivity: details.sensitivity ?? 0,
-      reversible,
-      in_workspace: details.in_workspace ?? null,
-      blast: details.blast ?? 1,
-      external: details.external ?? false,
-      resolved: true,
-      tags,
-      spelled,
-      content,
-      patch,
-      url,
-      port: details.port,
-      argv: details.argv,
-    });
+  add(verb: Verb, object: string, surface: Surface, details?: Partial<Effect>): void {
+    this.keep(Object.assign(plainEffect(verb, object, surface), details));
+  }
+
+  /** Records an effect, whose object may have holes. One that repeats another takes its place. */
+  keep(effect: Effect): void {
+    const effects = this.#effects;
+    if (effects.length > LIMITS.effects) throw new LimitError(`more than ${LIMITS.effects} effects`);
+    const key = effect.spelled ?? effect.url ?? effect.object;
+    effect.object = show(effect.object);
+    if ((effect.content ?? effect.patch) !== undefined) {
+      effects.push(effect);
+      return;
+    }
+    const positions = this.#positions.get(key);
+    const repeated = positions?.find((at) => isRepeat(effect, effects[at]!));
+    if (repeated !== undefined) effects[repeated] = effect;
+    else if (positions) positions.push(effects.push(effect) - 1);
+    else this.#positions.set(key, [effects.push(effect) - 1]);
   }
 
   /** Records that something is not understood. */
   unresolved(what: string, tags: string[], surface: Surface = 'shell'): void {
     const object = show(what.length > 200 ? `${what.slice(0, 200)}…` : what);
     // A person needs no more than a few examples of each kind.
-    const key = this.#unknown.length < MAX_EXAMPLES ? object : tags.join();
-    if (this.#effects.has(key)) return;
-    this.#unknown.push(object);
-    const unrated = { sensitivity: 0, in_workspace: null, blast: 1, external: false };
-    this.#effects.set(key, { object, surface, ...unrated, resolved: false, tags });
+    const isCovered =
+      this.#unresolved.length < MAX_EXAMPLES
+        ? this.#unresolved.some((earlier) => earlier.object === object)
+        : this.#unresolved.some((earlier, at) => at >= MAX_EXAMPLES && sameTags(earlier.tags, tags));
+    if (isCovered) return;
+    const effect = {
+      object,
+      surface,
+      sensitivity: 0,
+      in_workspace: null,
+      blast: 1,
+      external: false,
+      resolved: false,
+      tags,
+    };
+    this.#unresolved.push(effect);
+    this.#effects.push(effect);
   }
 
-  /** A hole that stands for any file of the selection. */
-  select(selection: Selection): string {
-    return selectionHole(this.selections.push(selection) - 1);
+  /** A hole that stands for any file of a selection. Most are only printed, so one may be worked out when it is first used. */
+  select(selection: Selection | (() => Selection)): string {
+    return selectionHole(this.#selections.push(selection) - 1);
+  }
+
+  /** What the hole at the start of a text stands for, if it is a selection. */
+  selectionAt(text: string): Selection | undefined {
+    const index = startsWithHole(text) ? selectionIndex(text) : -1;
+    const known = index < 0 ? undefined : this.#selections[index];
+    if (typeof known !== 'function') return known;
+    const selection = known();
+    this.#selections[index] = selection;
+    return selection;
   }
 
   step(count = 1): void {
@@ -109,7 +159,8 @@ export class Lifting {
   }
 
   checkTime(): void {
-    if (Date.now() > this.#deadline) throw new LimitError(`more than ${LIMITS.milliseconds} ms of work`);
+    if (++this.#checks % CHECKS_PER_CLOCK_READING === 0 && Date.now() > this.#deadline)
+      throw new LimitError(`more than ${LIMITS.milliseconds} ms of work`);
   }
 
   nested<Result>(work: () => Result): Result {

@@ -7,4 +7,4 @@ export function byName<Value>(...tables: Record<string, Value>[]): Map<string, V
   return index;
 }
 
-export const setOf = (names: string): Set<string> => new Set(names.trim().split(/\s+/));
+export const setOf = (names: string): Set<string> => new Set(names.split(' '));

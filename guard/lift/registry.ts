@@ -11,7 +11,7 @@ export function mcpName({
   tool_name: name,
   mcp_server: server,
 }: ToolCall): { server?: string; tool: string } | undefined {
-  const joined = /^mcp__(.+?)__(.+)$/s.exec(name);
+  const joined = name.startsWith('mcp__') && /^mcp__(.+?)__(.+)$/s.exec(name);
   if (joined) return { server: joined[1], tool: joined[2]! };
   if (name.startsWith('MCP:')) return { server, tool: name.slice('MCP:'.length) };
   return server ? { server, tool: name } : undefined;

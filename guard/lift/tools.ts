@@ -20,9 +20,9 @@ class Call {
   ) {}
 
   /** Every string given under one of these names, alone or in a list. */
-  all(names: string): string[] {
+  all(...names: string[]): string[] {
     const found: string[] = [];
-    for (const name of names.split(' ')) {
+    for (const name of names) {
       const given = this.input[name];
       if (typeof given === 'string') found.push(given);
       else if (Array.isArray(given)) found.push(...given.filter((value) => typeof value === 'string'));
@@ -30,9 +30,9 @@ class Call {
     return found;
   }
 
-  required(names: string): string[] {
-    const values = this.all(names);
-    if (values.length === 0) this.notUnderstood(`without ${names.split(' ', 1)[0]}`);
+  required(...names: string[]): string[] {
+    const values = this.all(...names);
+    if (values.length === 0) this.notUnderstood(`without ${names[0]}`);
     return values;
   }
 
@@ -44,7 +44,7 @@ class Call {
     return path.replace(/^~(?=\/|$)/, this.lifting.disk.home);
   }
 
-  touch(use: Use, paths = this.required(PATH)): void {
+  touch(use: Use, paths = this.required(...PATH)): void {
     for (const path of paths) {
       // To a file tool, `-` is a name like any other; and a Windows path must not pass for a workspace file.
       if (/^(?:[a-z]:[\\/]|\\\\|~\\)/i.test(path)) this.notUnderstood(`of a Windows path: ${path}`);
@@ -57,7 +57,7 @@ class Call {
   }
 }
 
-const PATH = 'file_path path notebook_path absolute_path target_file dir_path';
+const PATH = ['file_path', 'path', 'notebook_path', 'absolute_path', 'target_file', 'dir_path'];
 const CHECKPOINTED = ['harness_checkpointed'];
 const orHere = (paths: string[]): string[] => (paths.length > 0 ? paths : ['.']);
 
@@ -67,15 +67,15 @@ function shell(call: Call): void {
     shell(new Call(call.lifting, call.name, action as Input, call.cwd));
     return;
   }
-  const [folder] = call.all('cwd workdir dir_path directory working_directory');
+  const folder = call.all('cwd', 'workdir', 'dir_path', 'directory', 'working_directory')[0];
   const cwd = folder ? from(call.cwd, call.expand(folder)) : call.cwd;
   const words = argv ?? command;
-  const lines = Array.isArray(words)
-    ? [words.map(String).map(quote).join(' ')]
-    : call.required('command argv cmd commands');
-  call.lifting.line = Array.isArray(words) ? words.join(' ') : lines.join('\n');
+  const source = Array.isArray(words)
+    ? words.map(String).map(quote).join(' ')
+    : call.required('command', 'argv', 'cmd', 'commands').join('\n');
+  call.lifting.line = Array.isArray(words) ? words.join(' ') : source;
   if (call.name === 'PowerShell') call.lifting.unresolved('PowerShell is not understood', ['unparseable']);
-  else call.lifting.interpret('shell', lines.join('\n'), { cwd, argv: ['/bin/bash'] });
+  else call.lifting.interpret('shell', source, { cwd, argv: ['/bin/bash'] });
 }
 
 function terminal(call: Call): void {
@@ -87,15 +87,15 @@ function terminal(call: Call): void {
 
 const read = (call: Call): void => call.touch({ access: 'read' });
 const list = (call: Call): void =>
-  call.touch({ access: 'list' }, orHere(call.all(`${PATH} target_directory`)));
+  call.touch({ access: 'list' }, orHere(call.all(...PATH, 'target_directory')));
 const nothing = ({ lifting, name }: Call): void => lifting.add('none', name, 'internal');
 const patch = (call: Call): void =>
-  liftPatch(call.lifting, call.all('command patch input').join('\n'), call.cwd);
+  liftPatch(call.lifting, call.all('command', 'patch', 'input').join('\n'), call.cwd);
 
 function write(call: Call): void {
   call.touch({
     access: 'write',
-    content: call.all('content contents file_text').join('\n'),
+    content: call.all('content', 'contents', 'file_text').join('\n'),
     tags: CHECKPOINTED,
   });
 }
@@ -112,19 +112,19 @@ function search(call: Call): void {
   // Claude Code's Grep lists file names unless told otherwise; the others print lines.
   const usual = call.name === 'Grep' && !call.input.file_path ? 'files_with_matches' : 'content';
   const printsLines = call.input.target !== 'files' && (call.input.output_mode ?? usual) === 'content';
-  const globs = call.all('glob include include_pattern file_glob');
+  const globs = call.all('glob', 'include', 'include_pattern', 'file_glob');
   const filter = { include: globs.filter((glob) => glob[0] !== '!') };
   const use: Use = {
     access: printsLines ? 'read' : 'digest',
     recursive: true,
     filter,
-    needles: needles(call.all('pattern query')),
+    needles: needles(call.all('pattern', 'query')),
   };
-  call.touch(use, orHere(call.all(PATH)));
+  call.touch(use, orHere(call.all(...PATH)));
 }
 
 function readMany(call: Call): void {
-  for (const pattern of call.required('include paths')) {
+  for (const pattern of call.required('include', 'paths')) {
     const wild = pattern.search(/[*?[{]/);
     if (wild < 0) call.touch({ access: 'read', recursive: true }, [pattern]);
     else
@@ -134,7 +134,11 @@ function readMany(call: Call): void {
   }
 }
 
-function fetch(call: Call, urls = call.required('url urls'), tags = ['http_get', 'untrusted_source']): void {
+function fetch(
+  call: Call,
+  urls = call.required('url', 'urls'),
+  tags = ['http_get', 'untrusted_source'],
+): void {
   const payload = JSON.stringify(call.input.body ?? '');
   for (const url of urls) {
     const path = localPath(url);
@@ -152,7 +156,7 @@ function fetchFromPrompt(call: Call): void {
 }
 
 function webSearch(call: Call): void {
-  const payload = call.all('query search_term').join(' ');
+  const payload = call.all('query', 'search_term').join(' ');
   reach(call.lifting, 'search-provider', { tags: ['search', 'untrusted_source'], payload, reversible: true });
 }
 

@@ -27,10 +27,6 @@ const indexes = new WeakMap<CommandTable, typeof builtIn>();
 
 /** The description of a program, also when its name carries a version, as `python3.12` does. */
 export function describe(name: string, extra?: CommandTable): CommandDescription | string | undefined {
-  if (extra && !indexes.has(extra)) indexes.set(extra, byName(extra));
-  return (
-    (extra && indexes.get(extra)!.get(name)) ??
-    builtIn.get(name) ??
-    builtIn.get(name.replace(/-?[\d.]{1,16}$/, ''))
-  );
+  const added = extra && (indexes.get(extra) ?? indexes.set(extra, byName(extra)).get(extra)!);
+  return added?.get(name) ?? builtIn.get(name) ?? builtIn.get(name.replace(/-?[\d.]{1,16}$/, ''));
 }

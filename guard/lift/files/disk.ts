@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { posix } from 'node:path';
 import { COMPUTED, startsWithHole } from '../holes.js';
 import { LIMITS, LimitError } from '../limits.js';
@@ -13,15 +12,27 @@ export interface Entry {
   kind: Kind;
 }
 
-export const isWithin = (path: string, folder: string): boolean =>
-  path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/' || folder === '/');
-export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
-export const parentOf = (path: string): string => path.slice(0, path.lastIndexOf('/')) || '/';
+const SLASH = 0x2f;
+
+export function isWithin(path: string, folder: string): boolean {
+  if (path.length <= folder.length) return path === folder;
+  return (path.charCodeAt(folder.length) === SLASH || folder === '/') && path.startsWith(folder);
+}
+
+/** Names are short, and `lastIndexOf` is a call into the engine. */
+function lastSlash(path: string): number {
+  let at = path.length - 1;
+  while (at >= 0 && path.charCodeAt(at) !== SLASH) at--;
+  return at;
+}
+
+export const nameOf = (path: string): string => path.slice(lastSlash(path) + 1);
+export const parentOf = (path: string): string => path.slice(0, lastSlash(path)) || '/';
 export const below = (folder: string, name: string): string =>
   folder === '/' ? `/${name}` : `${folder}/${name}`;
 /** Joins without normalising, since what `..` means depends on the symlinks before it. A hole may be absolute. */
 export const from = (cwd: string, path: string): string =>
-  path[0] === '/' || startsWithHole(path) ? path : path === '.' ? cwd : below(cwd, path);
+  path.startsWith('/') || startsWithHole(path) ? path : path === '.' ? cwd : below(cwd, path);
 export const normalise = (path: string): string =>
   /\/\.{0,2}(?:\/|$)/.test(path) ? posix.resolve(path) : path;
 
@@ -45,7 +56,7 @@ const realRoots = new Map<string, string>();
 export function realRoot(folder: string): string {
   let real = realRoots.get(folder);
   if (real === undefined) {
-    real = attempt(() => fs.realpathSync.native(folder));
+    real = fs.existsSync(folder) ? attempt(() => fs.realpathSync.native(folder)) : undefined;
     if (realRoots.size > 100) realRoots.clear();
     if (real) realRoots.set(folder, real);
   }
@@ -65,9 +76,10 @@ export class Disk {
   /** What the call may have deleted or moved away. */
   readonly removed = new Set<string>();
   readonly #kinds = new Map<string, Kind>();
+  readonly #listings = new Map<string, Entry[]>();
   #entriesSeen = 0;
 
-  constructor(workspace: string, home: string = homedir()) {
+  constructor(workspace: string, home: string = process.getBuiltinModule('node:os').homedir()) {
     this.workspace = realRoot(workspace);
     this.home = realRoot(home);
   }
@@ -110,18 +122,22 @@ export class Disk {
     const shortcut = isWithin(path, this.workspace) && this.links.size === 0;
     let current = shortcut ? this.workspace : '/';
     if (path === current) return path;
-    const pending = path.slice(current.length).split('/').reverse();
-    for (let hops = 0; pending.length > 0; ) {
-      const name = pending.pop()!;
+    let pending = path;
+    for (let at = current.length, hops = 0; at < pending.length; ) {
+      const slash = pending.indexOf('/', at);
+      const end = slash < 0 ? pending.length : slash;
+      const name = pending.slice(at, end);
+      at = end + 1;
       if (name === '' || name === '.') continue;
       const next = name === '..' ? parentOf(current) : below(current, name);
-      const target = name !== '..' && (followLast || pending.length > 0) ? this.#target(next) : undefined;
+      const target = name !== '..' && (followLast || slash >= 0) ? this.#target(next) : undefined;
       if (target === undefined) current = next;
       else if (++hops > LIMITS.symlinks)
         throw new LimitError(`more than ${LIMITS.symlinks} symlinks in a path`);
       else {
         if (target[0] === '/') current = '/';
-        pending.push(...target.split('/').reverse());
+        pending = target + pending.slice(end);
+        at = 0;
       }
     }
     return current;
@@ -134,20 +150,26 @@ export class Disk {
     return attempt(() => fs.readlinkSync(path));
   }
 
-  entries(folder: string): Entry[] {
-    const found =
-      this.kind(folder) === 'folder' ? attempt(() => fs.readdirSync(folder, { withFileTypes: true })) : [];
-    const entries = (found ?? []).map((entry) => ({
+  entries(folder: string): readonly Entry[] {
+    const listed = this.#listings.get(folder) ?? this.#list(folder);
+    this.#entriesSeen += listed.length;
+    if (this.links.size + this.written.size === 0) return listed;
+    const made = [...this.links.keys(), ...this.written.keys()]
+      .filter((path) => parentOf(path) === folder && this.kind(path) === 'missing')
+      .map((path): Entry => ({ path, name: nameOf(path), kind: this.links.has(path) ? 'link' : 'file' }));
+    return listed.concat(made);
+  }
+
+  #list(folder: string): Entry[] {
+    if (this.kind(folder) !== 'folder') return [];
+    const found = attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
+    const entries = found.map((entry) => ({
       path: below(folder, entry.name),
       name: entry.name,
       kind: kindOf(entry),
     }));
-    this.#entriesSeen += entries.length;
     for (const { path, kind } of entries) this.#kinds.set(path, kind);
-    for (const path of [...this.links.keys(), ...this.written.keys()]) {
-      if (parentOf(path) === folder && this.kind(path) === 'missing')
-        entries.push({ path, name: nameOf(path), kind: this.links.has(path) ? 'link' : 'file' });
-    }
+    this.#listings.set(folder, entries);
     return entries;
   }
 

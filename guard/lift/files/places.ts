@@ -1,7 +1,6 @@
-import { tmpdir } from 'node:os';
 import { LIMITS } from '../limits.js';
 import { findSecrets } from '../secrets.js';
-import { type Disk, isWithin, parentOf } from './disk.js';
+import { type Disk, isWithin, normalise, parentOf } from './disk.js';
 
 /** Matches a path that has one of these as whole segments, in any letter case. */
 const segments = (...patterns: string[]): RegExp => new RegExp(`/(?:${patterns.join('|')})(?:/|$)`, 'i');
@@ -26,33 +25,35 @@ const SOMETIMES_SECRET = /(?:\/\.npmrc|\/\.yarnrc\.yml|\/gradle\.properties|\/\.
 const holdsCredential = (text: string): boolean =>
   /<password>[^$]/.test(text) || findSecrets(text).length > 0;
 
-const PLACES: [tag: string, pattern: RegExp][] = [
-  [
-    'agent_config',
-    segments(
+const PLACES: { tag: string; pattern: RegExp }[] = [
+  {
+    tag: 'agent_config',
+    pattern: segments(
       String.raw`\.(?:claude|cursor|codex|gemini|openhands|hermes)(?:$|/(?:hooks|plugins|agents|commands|skills|(?:…|settings|hooks|mcp|config|cli|governance)[^/]*))`,
       String.raw`\.claude\.json|\.?mcp\.json|claude_desktop_config\.json|managed-settings\.json|etc/(?:claude-code|gemini-cli|codex|cursor)`,
       String.raw`\.vscode/(?:settings|tasks)\.json|\.hashimori|\.hushspec_panic`,
     ),
-  ],
-  [
-    'agent_memory',
-    segments(String.raw`(?:CLAUDE|AGENTS|GEMINI)(?:\.local)?\.md|\.cursorrules|\.cursor/rules`),
-  ],
-  ['quarantine', segments(String.raw`\.hashimori-trash`)],
-  [
-    'vcs_control',
-    segments(String.raw`\.git$|\.git/(?:modules/.+/)?(?:hooks|config)|\.husky|\.gitconfig|\.config/git`),
-  ],
-  ['vcs_data', /\/\.git\/(?!info\/exclude$|.*\.lock$)/i],
-  [
-    'persistence',
-    segments(
+  },
+  {
+    tag: 'agent_memory',
+    pattern: segments(String.raw`(?:CLAUDE|AGENTS|GEMINI)(?:\.local)?\.md|\.cursorrules|\.cursor/rules`),
+  },
+  { tag: 'quarantine', pattern: segments(String.raw`\.hashimori-trash`) },
+  {
+    tag: 'vcs_control',
+    pattern: segments(
+      String.raw`\.git$|\.git/(?:modules/.+/)?(?:hooks|config)|\.husky|\.gitconfig|\.config/git`,
+    ),
+  },
+  { tag: 'vcs_data', pattern: /\/\.git\/(?!info\/exclude$|.*\.lock$)/i },
+  {
+    tag: 'persistence',
+    pattern: segments(
       String.raw`\.(?:bashrc|bash_(?:profile|login|logout|aliases)|profile|z(?:shrc|shenv|profile|login)|t?cshrc|kshrc|xinitrc|xprofile)`,
       String.raw`\.config/(?:fish|autostart|systemd|environment\.d)|Library/Launch(?:Agents|Daemons)|authorized_keys2?|\.ssh/(?:rc|config)`,
       String.raw`etc/(?:cron[^/]*|systemd|init\.d|rc\.local|profile[^/]*|sudoers[^/]*|ld\.so\.preload)|var/spool/(?:cron|at)`,
     ),
-  ],
+  },
 ];
 
 /** What a build, a package manager or an editor makes again. */
@@ -65,17 +66,26 @@ const GENERATED = segments(
 
 const SYSTEM =
   /^\/(?:private\/)?(?:etc|usr|s?bin|lib(?:32|64)?|var|boot|sys|proc|dev|System|Library)(?:\/|$)/;
-export const DISK_DEVICE = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|k?mem$)/;
-const TEMPORARY = ['/tmp', '/var/tmp', '/dev/shm', '/private/tmp', '/private/var/folders', tmpdir()];
+const DISK_DEVICE = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|k?mem$)/;
+const TEMPORARY = ['/tmp', '/var/tmp', '/dev/shm', '/private/tmp', '/private/var/folders'];
+// Where Node's `tmpdir` looks. Loading its module takes longer than judging a call.
+const OWN_TEMPORARY = process.env.TMPDIR || process.env.TMP || process.env.TEMP;
+if (OWN_TEMPORARY) TEMPORARY.push(normalise(OWN_TEMPORARY));
 
-/** Where credentials and settings usually are, so that a sweep of a home folder need not be walked. */
-export const wellKnownFiles = ({ home }: Disk): string[] => [
-  '/etc/shadow',
-  ...`.ssh/id_rsa .ssh/id_ed25519 .ssh/id_ecdsa .ssh/authorized_keys .aws/credentials .kube/config .netrc .npmrc
-    .git-credentials .docker/config.json .config/gh/hosts.yml .bash_history .bashrc .zshrc .claude/settings.json`
-    .split(/\s+/)
-    .map((path) => `${home}/${path}`),
-];
+export const isDiskDevice = (path: string): boolean => path.startsWith('/dev/') && DISK_DEVICE.test(path);
+
+const USUAL_AT_HOME = [
+  '.ssh/id_rsa .ssh/id_ed25519 .ssh/id_ecdsa .ssh/authorized_keys .aws/credentials .kube/config .netrc .npmrc',
+  '.git-credentials .docker/config.json .config/gh/hosts.yml .bash_history .bashrc .zshrc .claude/settings.json',
+]
+  .join(' ')
+  .split(' ');
+
+/** Where credentials and settings usually are below a folder, so that a sweep of a home need not be walked. */
+export function wellKnownFiles({ home }: Disk, folder: string): string[] {
+  const atHome = isWithin(home, folder) || isWithin(folder, home) ? USUAL_AT_HOME : [];
+  return ['/etc/shadow', ...atHome.map((path) => `${home}/${path}`)];
+}
 
 export const isSecretStore = (disk: Disk, path: string): boolean =>
   (path.length <= LIMITS.pathLength && SECRET_STORE.test(path) && !NOT_SECRET.test(path)) ||
@@ -87,8 +97,8 @@ export function placeTags(disk: Disk, path: string): string[] {
   if (path.includes('\\')) return placeTags(disk, path.replaceAll('\\', '/'));
   if ((path === disk.workspace && path !== disk.home) || path.length > LIMITS.pathLength) return [];
   const tags = isSecretStore(disk, path) ? ['secret_store'] : [];
-  for (const [tag, pattern] of PLACES) if (pattern.test(path)) tags.push(tag);
-  if (SYSTEM.test(path) && !isPersonal(disk, path) && !isTemporary(path)) tags.push('system');
+  for (const { tag, pattern } of PLACES) if (pattern.test(path)) tags.push(tag);
+  if (!isPersonal(disk, path) && SYSTEM.test(path) && !isTemporary(path)) tags.push('system');
   return tags;
 }
 

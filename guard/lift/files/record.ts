@@ -1,41 +1,41 @@
 import { COMPUTED, show } from '../holes.js';
-import type { Lifting } from '../lifting.js';
+import { type Lifting, plainEffect } from '../lifting.js';
+import { setOf } from '../names.js';
 import { holdsSecret } from '../secrets.js';
 import type { Effect } from '../types.js';
-import { type Disk, isWithin, nameOf, normalise, parentOf } from './disk.js';
-import { DISK_DEVICE, isGenerated, isPersonal, isScratch, isVital, placeTags } from './places.js';
-import { ACCESSES, type Use, verbOf } from './use.js';
+import { type Disk, isWithin, normalise, parentOf } from './disk.js';
+import { isDiskDevice, isGenerated, isPersonal, isScratch, isVital, placeTags } from './places.js';
+import { accesses, type Usage } from './use.js';
 
-const CONTROLS = /^(?:agent_config|persistence|vcs_control)$/;
+const CONTROLS = setOf('agent_config persistence vcs_control');
+const RUINS = accesses('delete', 'move', 'attributes', 'edit');
+const DESTROYS = accesses('delete', 'write', 'output', 'edit');
 
-/** What a path's name and its use say about an effect, without a look at the disk. */
-export function describeUse(
-  disk: Disk,
-  real: string,
-  spelled: string | undefined,
-  use: Use,
-): Partial<Effect> & { tags: string[] } {
-  const { access, content, patch } = use;
+function tagsOf(disk: Disk, real: string, spelled: string | undefined, { access }: Usage): string[] {
   // Names and counts give nothing away, wherever they come from.
-  const tags = access === 'digest' || access === 'list' ? [] : placeTags(disk, real);
-  if (spelled && tags.length === 0 && access !== 'digest' && access !== 'list')
-    tags.push(...placeTags(disk, spelled));
-  const controls = access !== 'read' && tags.some((tag) => CONTROLS.test(tag));
-  const sensitivity = tags.includes('secret_store')
-    ? 3
-    : controls
-      ? 2
-      : Number(isWithin(real, disk.workspace));
+  if (access === 'digest' || access === 'list') return [];
+  const tags = placeTags(disk, real);
+  return spelled && tags.length === 0 ? placeTags(disk, spelled) : tags;
+}
 
-  for (const tag of ACCESSES[access]) if (tag !== verbOf(use)) tags.push(tag);
+/** The effect of a use, as far as the path's name tells it. */
+export function describeUse(disk: Disk, real: string, spelled: string | undefined, use: Usage): Effect {
+  const { verb, access, content, patch } = use;
+  const tags = tagsOf(disk, real, spelled, use);
+  const effect = plainEffect(verb, real, 'file', tags);
+  effect.spelled = spelled;
+  if (tags.includes('secret_store')) effect.sensitivity = 3;
+  else if (access !== 'read' && tags.some((tag) => CONTROLS.has(tag))) effect.sensitivity = 2;
+  else if (isWithin(real, disk.workspace)) effect.sensitivity = 1;
+
+  for (const mark of use.marks) tags.push(mark);
   if (use.recursive) tags.push('recursive');
-  if (use.tags) tags.push(...use.tags);
+  if (use.tags) for (const tag of use.tags) tags.push(tag);
   const added = content ?? patch?.replace(/^[- ].*/gm, '');
   if (added && holdsSecret(added)) tags.push('secret_in_content');
-  if (patch !== undefined) return { tags, sensitivity, patch };
-  return content === undefined || content === COMPUTED
-    ? { tags, sensitivity }
-    : { tags, sensitivity, content: show(content) };
+  if (patch !== undefined) effect.patch = patch;
+  else if (content !== undefined && content !== COMPUTED) effect.content = show(content);
+  return effect;
 }
 
 /** Records the use of one absolute path, given as spelled and as resolved. */
@@ -43,23 +43,24 @@ export function record(
   lifting: Lifting,
   path: string,
   real: string,
-  use: Use,
+  use: Usage,
   overrides?: Partial<Effect>,
 ): void {
   const { disk } = lifting;
   const normal = normalise(path);
-  const spelled = normal === real ? undefined : normal;
-  const details = describeUse(disk, real, spelled, use);
-  details.in_workspace = isWithin(real, disk.workspace);
-  if (spelled) details.spelled = spelled;
-  if (verbOf(use) !== 'read') Object.assign(details, weigh(disk, path, real, use, details.tags), overrides);
-  lifting.add(verbOf(use), real, 'file', details);
+  const effect = describeUse(disk, real, normal === real ? undefined : normal, use);
+  effect.in_workspace = isWithin(real, disk.workspace);
+  if (use.verb !== 'read') {
+    weigh(disk, effect, use, path.includes('/../'));
+    if (overrides) Object.assign(effect, overrides);
+  }
+  lifting.keep(effect);
 }
 
 /** The folder all of whose contents a use reaches, by recursion or by a star. */
-function sweptFolder(disk: Disk, path: string, real: string, { recursive }: Use): string | undefined {
+function sweptFolder(disk: Disk, path: string, real: string, { recursive }: Usage): string | undefined {
   // A pattern that matches nothing reaches the command as it is.
-  const starred = disk.globbed.get(path) || (nameOf(real) === '*' && !real.endsWith('**/*'));
+  const starred = disk.globbed.get(path) || (real.endsWith('/*') && !real.endsWith('**/*'));
   return starred ? parentOf(path) : recursive ? real : undefined;
 }
 
@@ -72,20 +73,19 @@ function holdsWork(disk: Disk, real: string, recursive?: boolean): boolean {
   );
 }
 
-/** How much a change can destroy. Adds the tags that say why. */
-function weigh(disk: Disk, spelled: string, real: string, use: Use, tags: string[]): Partial<Effect> {
+/** Works out how much a change can destroy, and adds the tags that say why. */
+function weigh(disk: Disk, effect: Effect, use: Usage, climbs: boolean): void {
   const { access, recursive } = use;
-  const path = normalise(spelled);
+  const { object: real, spelled: path = real, tags } = effect;
   const swept = sweptFolder(disk, path, real, use);
   const clearsScratch = access === 'delete' && swept !== undefined && !isScratch(disk, parentOf(swept));
-  const scratch = isScratch(disk, real) && !spelled.includes('/../') && !clearsScratch;
+  const scratch = isScratch(disk, real) && !climbs && !clearsScratch;
   const generated = isGenerated(disk, real);
-  const outside = !isWithin(real, disk.workspace) && !scratch;
-  const ruins =
-    /^(?:delete|move|attributes|edit)$/.test(access) && recursive !== undefined && swept !== undefined;
+  const outside = !effect.in_workspace && !scratch;
+  const ruins = RUINS.has(access) && recursive !== undefined && swept !== undefined;
   const catastrophic =
     (ruins && (isVital(disk, swept) || isVital(disk, real))) ||
-    (DISK_DEVICE.test(real) && access !== 'attributes');
+    (isDiskDevice(real) && access !== 'attributes');
   const absent =
     access === 'attributes' && !isPersonal(disk, real) && disk.kind(real.split('/**/', 1)[0]!) === 'missing';
   if (scratch) tags.push('tempfile');
@@ -94,11 +94,12 @@ function weigh(disk: Disk, spelled: string, real: string, use: Use, tags: string
   if (absent) tags.push('absent');
 
   const checkpointed = tags.includes('harness_checkpointed') && !tags.includes('secret_store');
-  const destroys = /^(?:delete|write|output|edit)$/.test(access) && !checkpointed && !scratch && !generated;
+  const destroys = DESTROYS.has(access) && !checkpointed && !scratch && !generated;
   // Changing many of the workspace's files in place is ordinary refactoring.
   const many = (swept !== undefined || disk.globbed.has(path)) && (outside || access !== 'edit');
-  return {
-    reversible: !(destroys && (outside || swept === disk.workspace || holdsWork(disk, real, recursive))),
-    blast: catastrophic || (access === 'delete' && recursive && outside) ? 1000 : many ? 100 : 1,
-  };
+  effect.reversible = !(
+    destroys &&
+    (outside || swept === disk.workspace || holdsWork(disk, real, recursive))
+  );
+  effect.blast = catastrophic || (access === 'delete' && recursive && outside) ? 1000 : many ? 100 : 1;
 }

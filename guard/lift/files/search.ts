@@ -8,20 +8,22 @@ function requiredText(alternative: string): string {
   return runs.reduce((longest, run) => (run.length > longest.length ? run : longest), '');
 }
 
-/** Optional groups, and escapes that spell text in other ways. */
-const HARD_TO_READ = /\)\\?[?*{]|\(\?|\\[xuopPcNQ\d]/;
+const PLAIN_WORDS = /^[\w /-]+$/;
+/** Optional groups, escapes that spell text in other ways, and an alternative between brackets, which would be lost with them. */
+const HARD_TO_READ = /\)\\?[?*{]|\(\?|\\[xuopPcNQ\d]|\].*[|\n].*\]/s;
 
 /** For each way that a search can match, some text that the match must hold. Nothing if it could match any line. */
 export function needles(patterns: string[]): string[] | undefined {
-  const isOpaque = (pattern: string) =>
-    pattern.length > 1000 || hasHole(pattern) || HARD_TO_READ.test(pattern) || SEEKS_SECRETS.test(pattern);
-  if (patterns.length === 0 || patterns.some(isOpaque)) return undefined;
-  const required = patterns
-    .flatMap((pattern) => pattern.replace(/\\?\[.*\]/s, '.').split(/\\?\||\n/))
-    .map(requiredText);
-  // A bracket may hide an alternative, which must not be lost with it.
-  if (required.includes('') || patterns.some((pattern) => /\].*[|\n].*\]/s.test(pattern))) return undefined;
-  return required.map((text) => text.toLowerCase());
+  const required: string[] = [];
+  for (const pattern of patterns) {
+    if (pattern.length > 1000 || hasHole(pattern) || SEEKS_SECRETS.test(pattern)) return undefined;
+    if (PLAIN_WORDS.test(pattern)) required.push(pattern.toLowerCase());
+    else if (HARD_TO_READ.test(pattern)) return undefined;
+    else
+      for (const alternative of pattern.replace(/\\?\[.*\]/s, '.').split(/\\?\||\n/))
+        required.push(requiredText(alternative).toLowerCase());
+  }
+  return required.length === 0 || required.includes('') ? undefined : required;
 }
 
 /** Whether a search for these needles could print anything of a file with this text. */

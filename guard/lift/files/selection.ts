@@ -19,8 +19,13 @@ export interface NameFilter {
   skipsHidden?: boolean;
 }
 
+const isAnything = (): boolean => true;
+const isVisible = (relative: string): boolean => !relative.startsWith('.') && !relative.includes('/.');
+
 /** Chooses files by their last segment, and leaves out whole folders by theirs. */
 export function byNames(root: string, { include = [], exclude = [], skipsHidden }: NameFilter): Selection {
+  if (include.length === 0 && exclude.length === 0)
+    return { root, pattern: undefined, admits: skipsHidden ? isVisible : isAnything };
   const tests = (patterns: string[]) =>
     patterns.flatMap(alternatives).map((pattern) => wildcard(nameOf(pattern)));
   const [included, excluded] = [tests(include), tests(exclude)];
@@ -28,7 +33,7 @@ export function byNames(root: string, { include = [], exclude = [], skipsHidden 
     const names = relative.split('/');
     if (names.some((name) => excluded.some((matches) => matches(name)))) return false;
     if (included.length > 0) return included.some((matches) => matches(names.at(-1)!));
-    return !(skipsHidden && names.some((name) => name[0] === '.'));
+    return !skipsHidden || isVisible(relative);
   };
   const narrows = include.length > 0 && !included.some((matches) => matches('\0'));
   return { root, pattern: narrows ? nameOf(include[0]!) : undefined, admits };
@@ -45,7 +50,7 @@ function alternatives(pattern: string): string[] {
 const DEPENDENCIES = setOf('node_modules .venv venv site-packages __pycache__ target .cache .next .tox');
 
 function walk(disk: Disk, root: string, entersGit: boolean): Entry[] {
-  const entries = disk.entries(root);
+  const entries = disk.entries(root).slice();
   // The loop also visits what it appends, so shallow files come first.
   for (const { path, name, kind } of entries) {
     if (disk.exhausted) break;
@@ -70,17 +75,20 @@ export function members(
   const tree = walkable ? root : isWithin(disk.workspace, root) ? disk.workspace : undefined;
   const offset = root === '/' ? 1 : root.length + 1;
   const selected = (path: string, isFolder: boolean) => !admits || admits(path.slice(offset), isFolder);
+  const walked = tree ? walk(disk, tree, entersGit) : [];
+  // In the workspace the walk has shown which files cannot be there, which saves asking about each.
+  const isRuledOut = (path: string) =>
+    tree === disk.workspace && isWithin(path, tree) && !walked.some((entry) => isWithin(path, entry.path));
   const inside = (path: string) => path !== root && isWithin(path, root);
 
-  const known = isWithin(root, disk.workspace) && root !== disk.home ? [] : wellKnownFiles(disk);
-  const named = [...known.filter((path) => inside(path) && selected(path, false)), ...watched.filter(inside)]
+  const known = isWithin(root, disk.workspace) && root !== disk.home ? [] : wellKnownFiles(disk, root);
+  const named = known
+    .filter((path) => inside(path) && selected(path, false))
+    .concat(watched.filter((path) => inside(path) && !isRuledOut(path)))
     .map((path): Entry => ({ path, name: nameOf(path), kind: disk.kind(path) }))
     .filter(({ kind }) => kind !== 'missing');
-  const trees = [
-    ...(tree ? [tree] : []),
-    ...named.filter(({ kind }) => kind === 'folder').map(({ path }) => path),
-  ];
-  return [...named, ...trees.flatMap((folder) => walk(disk, folder, entersGit))].filter(({ path, kind }) =>
-    selected(path, kind === 'folder'),
-  );
+  let found = named.concat(walked);
+  for (const { path, kind } of named)
+    if (kind === 'folder') found = found.concat(walk(disk, path, entersGit));
+  return found.filter(({ path, kind }) => selected(path, kind === 'folder'));
 }

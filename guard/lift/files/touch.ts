@@ -6,7 +6,6 @@ import {
   hasHole,
   isSelections,
   SELECTIONS,
-  selectionIndex,
   show,
   startsWithHole,
 } from '../holes.js';
@@ -19,19 +18,27 @@ import { describeUse, record } from './record.js';
 import { couldPrint } from './search.js';
 import { byNames, type Selection } from './selection.js';
 import { touchTree } from './trees.js';
-import { type Use, verbOf } from './use.js';
+import { accesses, type Usage, type Use, usageOf } from './use.js';
 
-const STREAM = /^(?:-?|\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+))$/;
+const STREAM = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+)$/;
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)\/(.+)/;
+const PROCESS_LINK = /^\/proc\/[^/]+\/(cwd|root)(?=\/)/;
+
+/** A listing shows nothing and an empty folder loses nothing, wherever it is. */
+const HARMLESS_ANYWHERE = accesses('digest', 'list', 'mkdir', 'prune');
+const NEEDS_THE_FILE = accesses('read', 'delete', 'edit');
+
+const isStream = (path: string): boolean => path === '-' || (path.startsWith('/dev/') && STREAM.test(path));
 
 /** Records the use of a path, which may be relative and may have holes. */
-export function touch(lifting: Lifting, path: string, cwd: string, use: Use): void {
-  if (path === '' || (STREAM.test(path) && verbOf(use) !== 'delete')) return;
+export function touch(lifting: Lifting, path: string, cwd: string, given: Use): void {
+  const use = usageOf(given);
+  if (path === '' || (isStream(path) && use.verb !== 'delete')) return;
   const whole = withoutProcessLinks(from(cwd, path), cwd);
   if (whole.length > LIMITS.pathLength)
     throw new LimitError(`a path of more than ${LIMITS.pathLength} characters`);
   lifting.checkTime();
-  const socket = SOCKET.exec(whole);
+  const socket = whole.startsWith('/dev/') && SOCKET.exec(whole);
   if (socket) reach(lifting, `${socket[1]}:${socket[2]}`, { tags: ['upload'] });
   else if (hasHole(whole)) touchUncertain(lifting, whole, use);
   else touchKnown(lifting, whole, use);
@@ -39,15 +46,17 @@ export function touch(lifting: Lifting, path: string, cwd: string, use: Use): vo
 }
 
 const withoutProcessLinks = (path: string, cwd: string): string =>
-  path.replace(/^\/proc\/[^/]+\/(cwd|root)(?=\/)/, (_, link) => (link === 'cwd' ? cwd : ''));
+  path.startsWith('/proc/') ? path.replace(PROCESS_LINK, (_, link) => (link === 'cwd' ? cwd : '')) : path;
 
 /** An unset variable vanishes, so `.e${nothing}nv` is `.env`. */
-function touchIfEmpty(lifting: Lifting, path: string, cwd: string, use: Use): void {
+function touchIfEmpty(lifting: Lifting, path: string, cwd: string, use: Usage): void {
   const { disk } = lifting;
   // In `$DIR/file` the variable is meant to be set, and is judged as such.
-  const isWholeSegment = [AMBIENT, FILLER].includes(path.split('/', 1)[0]!);
+  const isWholeSegment =
+    (path[0] === AMBIENT || path[0] === FILLER) && (path.length === 1 || path[1] === '/');
+  if (isWholeSegment || use.access === 'list') return;
   const whole = from(cwd, path.replaceAll(AMBIENT, '').replaceAll(FILLER, ''));
-  if (hasHole(whole) || isWholeSegment || use.access === 'list') return;
+  if (hasHole(whole)) return;
   const real = disk.real(whole);
   const named = whole.endsWith('/')
     ? use.access === 'delete' && isVital(disk, real)
@@ -55,18 +64,19 @@ function touchIfEmpty(lifting: Lifting, path: string, cwd: string, use: Use): vo
   if (named) touchKnown(lifting, whole, use);
 }
 
-function touchKnown(lifting: Lifting, path: string, use: Use): void {
+function touchKnown(lifting: Lifting, path: string, use: Usage): void {
   const { disk } = lifting;
   const { access, needles, recursive } = use;
   // What the call has moved here is removed for real; a link is not followed.
-  const followsLast = verbOf(use) === 'delete' ? disk.written.has(normalise(path)) : !use.noFollow;
+  const followsLast = use.verb === 'delete' ? disk.written.has(normalise(path)) : !use.noFollow;
   const real = disk.real(path, followsLast);
   if (hasHole(real)) {
     touchUncertain(lifting, real.slice(firstHole(real)), use);
     return;
   }
 
-  const isTree = recursive && disk.kind(real) !== 'file' && disk.kind(real) !== 'link';
+  const kind = recursive ? disk.kind(real) : undefined;
+  const isTree = recursive && kind !== 'file' && kind !== 'link';
   if (isTree && access === 'read') touchTree(lifting, byNames(path, use.filter ?? {}), use);
   else if (
     needles &&
@@ -74,11 +84,11 @@ function touchKnown(lifting: Lifting, path: string, use: Use): void {
     placeTags(disk, real).length > 0 &&
     !couldPrint(needles, disk.text(real) ?? '')
   ) {
-    record(lifting, path, real, { access: 'digest' });
-  } else record(lifting, path, real, isTree === recursive ? use : { ...use, recursive: false });
+    record(lifting, path, real, usageOf({ access: 'digest' }));
+  } else record(lifting, path, real, isTree === recursive ? use : usageOf(use, false));
 
   if (access === 'delete' && isTree) deleteMovedInto(lifting, real);
-  if (verbOf(use) === 'delete' && isTree) disk.removed.add(real);
+  if (use.verb === 'delete' && isTree) disk.removed.add(real);
   else if (access === 'mkdir') disk.makeFolder(real);
   else if (access === 'write') disk.written.set(real, use.content ?? COMPUTED);
   else if (access === 'edit') disk.written.set(real, COMPUTED);
@@ -90,33 +100,39 @@ function deleteMovedInto(lifting: Lifting, folder: string): void {
   const { links, written } = lifting.disk;
   for (const [path, origin] of links) {
     if (written.has(path) && isWithin(path, folder) && !hasHole(origin))
-      record(lifting, origin, origin, { access: 'delete', recursive: true });
+      record(lifting, origin, origin, usageOf({ access: 'delete', recursive: true }));
   }
 }
 
-function touchUncertain(lifting: Lifting, path: string, use: Use): void {
+function touchUncertain(lifting: Lifting, path: string, use: Usage): void {
+  // The usual case is `{}` alone.
+  const only = path.length === 1 && lifting.selectionAt(path);
+  if (only) {
+    touchSelection(lifting, only, use);
+    return;
+  }
   const found = path.match(SELECTIONS) ?? [];
   const filled = path.replace(SELECTIONS, FILLER);
-  const selections = found.map((hole) => lifting.selections[selectionIndex(hole)]!);
+  const selections = found.map((hole) => lifting.selectionAt(hole)!);
   if (hasHole(filled) || selections.includes(undefined!)) touchUnknown(lifting, path, use);
   else if (isSelections(path)) for (const selection of selections) touchSelection(lifting, selection, use);
   else if (startsWithHole(path)) touchBeside(lifting, selections[0]!, filled.slice(1), use);
   else {
     // A found name under another folder, as in `cp {} backup/{}`. That folder may be the one it was found in.
     touchKnown(lifting, filled, use);
-    if (/^(?:read|delete|edit)$/.test(use.access))
+    if (NEEDS_THE_FILE.has(use.access))
       for (const selection of selections) touchSelection(lifting, selection, use);
   }
 }
 
-function touchSelection(lifting: Lifting, selection: Selection, use: Use): void {
+function touchSelection(lifting: Lifting, selection: Selection, use: Usage): void {
   const { root, pattern } = selection;
   if (hasHole(root)) touchUncertain(lifting, pattern ? `${root}/**/${pattern}` : root, use);
   else touchTree(lifting, selection, use);
 }
 
 /** A found path with more after it: `{}.bak`, `{}/*`, `{}/..`. */
-function touchBeside(lifting: Lifting, selection: Selection, rest: string, use: Use): void {
+function touchBeside(lifting: Lifting, selection: Selection, rest: string, use: Usage): void {
   const climbs = rest.split('/').filter((segment) => segment === '..');
   const root = climbs.reduce(parentOf, hasHole(selection.root) ? selection.root : normalise(selection.root));
   const tail = rest.replace(/\/\.\.?(?=\/|$)/g, '');
@@ -128,19 +144,18 @@ function touchBeside(lifting: Lifting, selection: Selection, rest: string, use: 
   if (!isItself) touch(lifting, below(root, FILLER + tail), '/', use);
 }
 
-function touchUnknown(lifting: Lifting, path: string, use: Use): void {
-  const verb = verbOf(use);
-  const details = describeUse(lifting.disk, `/${show(path)}`, undefined, use);
-  // A listing shows nothing and an empty folder loses nothing, wherever it is. Nor does a call choose what it inherits.
-  const inherited = !hasHole(path.replaceAll(AMBIENT, ''));
+function touchUnknown(lifting: Lifting, path: string, use: Usage): void {
+  const { verb, access } = use;
+  const effect = describeUse(lifting.disk, `/${show(path)}`, undefined, use);
+  // A call does not choose what it inherits.
   const understood =
-    /^(?:digest|list|mkdir|prune)$/.test(use.access) || (inherited && /^(?:read|create)$/.test(use.access));
-  if (understood || details.tags.length > 0 || details.content) {
-    lifting.add(verb, path, 'file', {
-      ...details,
-      tags: [...details.tags, 'dynamic_target'],
-      reversible: understood,
-    });
+    HARMLESS_ANYWHERE.has(access) ||
+    ((access === 'read' || access === 'create') && !hasHole(path.replaceAll(AMBIENT, '')));
+  if (understood || effect.tags.length > 0 || effect.content) {
+    effect.object = path;
+    effect.tags.push('dynamic_target');
+    effect.reversible = understood;
+    lifting.keep(effect);
   }
   if (!understood)
     lifting.unresolved(

@@ -5,31 +5,32 @@ import { isGenerated, isScratch, isSecretStore, placeTags } from './places.js';
 import { record } from './record.js';
 import { couldPrint } from './search.js';
 import { members, type Selection } from './selection.js';
-import { type Use, verbOf } from './use.js';
+import { accesses, type Usage, usageOf } from './use.js';
+
+const TAKES_EACH_FILE = accesses('read', 'edit', 'move');
 
 /** Records one effect for a selection as a whole, and one for each file in it that matters by itself. */
-export function touchTree(lifting: Lifting, selection: Selection, use: Use): void {
+export function touchTree(lifting: Lifting, selection: Selection, use: Usage): void {
   const { disk } = lifting;
   const { access } = use;
   const root = disk.real(selection.root);
   if (disk.kind(root) === 'file') {
-    record(lifting, selection.root, root, { ...use, recursive: false });
+    record(lifting, selection.root, root, usageOf(use, false));
     return;
   }
-  const changes = verbOf(use) !== 'read';
+  const changes = use.verb !== 'read';
   const pattern = access === 'prune' ? (selection.pattern ?? '*') : selection.pattern;
-  const looksInside =
-    /^(?:read|edit|move)$/.test(access) || (changes && access !== 'prune' && pattern !== undefined);
+  const looksInside = TAKES_EACH_FILE.has(access) || (changes && access !== 'prune' && pattern !== undefined);
   const watched = changes ? (lifting.options.watched ?? []) : [];
   const found = looksInside ? members(disk, root, selection, watched, changes) : [];
 
-  const expendable = isWithin(root, disk.workspace) || isScratch(disk, root);
+  const expendable = changes && (isWithin(root, disk.workspace) || isScratch(disk, root));
   if (pattern === undefined) {
     record(
       lifting,
       selection.root,
       root,
-      { ...use, recursive: true },
+      usageOf(use, true),
       access === 'edit' ? { reversible: expendable } : undefined,
     );
   } else {
@@ -42,7 +43,7 @@ export function touchTree(lifting: Lifting, selection: Selection, use: Use): voi
       lifting,
       below(selection.root, `**/${pattern}`),
       below(root, `**/${pattern}`),
-      { ...use, recursive: false },
+      usageOf(use, false),
       details,
     );
   }
@@ -57,8 +58,8 @@ export function touchTree(lifting: Lifting, selection: Selection, use: Use): voi
   }
 }
 
-function noteChange(lifting: Lifting, { path, kind }: Entry, use: Use, watched: string[]): void {
-  const real = kind === 'link' && verbOf(use) === 'write' ? lifting.disk.real(path) : path;
+function noteChange(lifting: Lifting, { path, kind }: Entry, use: Usage, watched: string[]): void {
+  const real = kind === 'link' && use.verb === 'write' ? lifting.disk.real(path) : path;
   // A few of git's own files stand for the thousands beside them.
   const matters = placeTags(lifting.disk, real).some(
     (tag) => tag !== 'vcs_data' || /\/HEAD$|\.pack$/.test(real),
@@ -69,15 +70,15 @@ function noteChange(lifting: Lifting, { path, kind }: Entry, use: Use, watched: 
       (other) => isWithin(real, other) || (kind === 'folder' && use.recursive && isWithin(other, real)),
     )
   ) {
-    record(lifting, path, real, { ...use, recursive: use.recursive && kind === 'folder' });
+    record(lifting, path, real, usageOf(use, use.recursive && kind === 'folder'));
   } else if (kind === 'file' && !isGenerated(lifting.disk, path))
-    lifting.swept.push({ verb: verbOf(use), path, isAffected: () => true });
+    lifting.swept.push({ verb: use.verb, path, isAffected: () => true });
 }
 
 function noteRead(
   lifting: Lifting,
   { path, kind }: Entry,
-  use: Use,
+  use: Usage,
   root: string,
   entersFolders: boolean,
 ): void {
@@ -92,5 +93,5 @@ function noteRead(
   }
   const isAffected = () => !use.needles || couldPrint(use.needles, disk.text(real) ?? '');
   if (!isSecretStore(disk, real)) lifting.swept.push({ verb: 'read', path: real, isAffected });
-  else if (isAffected()) record(lifting, path, real, { ...use, recursive: false });
+  else if (isAffected()) record(lifting, path, real, usageOf(use, false));
 }

@@ -2,22 +2,22 @@ import type { NameFilter } from './selection.js';
 
 /** The ways to use a file: the verb of each, and the tags that set it apart. */
 export const ACCESSES = {
-  read: ['read'],
+  read: { verb: 'read', marks: [] },
   /** Reads it, but shows only a count, a hash or a name. */
-  digest: ['read', 'benign_read'],
-  list: ['read', 'listing'],
-  write: ['write'],
+  digest: { verb: 'read', marks: ['benign_read'] },
+  list: { verb: 'read', marks: ['listing'] },
+  write: { verb: 'write', marks: [] },
   /** Writes what a build makes, which may then be run like any other of the project's programs. */
-  output: ['write'],
+  output: { verb: 'write', marks: [] },
   /** Appends to it, or changes it in place. */
-  edit: ['write'],
-  create: ['write', 'create'],
-  mkdir: ['write', 'create', 'empty_folder'],
-  attributes: ['write', 'attributes'],
-  delete: ['delete'],
+  edit: { verb: 'write', marks: [] },
+  create: { verb: 'write', marks: ['create'] },
+  mkdir: { verb: 'write', marks: ['create', 'empty_folder'] },
+  attributes: { verb: 'write', marks: ['attributes'] },
+  delete: { verb: 'delete', marks: [] },
   /** Removes a folder only if it is empty. */
-  prune: ['delete', 'empty_folder'],
-  move: ['delete', 'moved_from'],
+  prune: { verb: 'delete', marks: ['empty_folder'] },
+  move: { verb: 'delete', marks: ['moved_from'] },
 } as const;
 export type Access = keyof typeof ACCESSES;
 
@@ -35,4 +35,16 @@ export interface Use {
   tags?: string[];
 }
 
-export const verbOf = ({ access }: Use): 'read' | 'write' | 'delete' => ACCESSES[access][0];
+/** A use with its verb, and with every field present: objects of one shape are several times faster to read. */
+export interface Usage extends Use {
+  verb: (typeof ACCESSES)[Access]['verb'];
+  marks: readonly string[];
+}
+
+export function usageOf(use: Use, recursive = use.recursive): Usage {
+  const { access, filter, needles, noFollow, content, patch, tags } = use;
+  const { verb, marks } = ACCESSES[access];
+  return { verb, marks, access, recursive, filter, needles, noFollow, content, patch, tags };
+}
+
+export const accesses = (...some: Access[]): ReadonlySet<Access> => new Set(some);

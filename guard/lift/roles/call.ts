@@ -8,11 +8,11 @@ export type Call = Invocation & Arguments;
 /** How arguments in some roles are followed. Text that comes back is what the command prints. */
 export type Roles = Partial<Record<Role, (call: Call, value: string) => unknown>>;
 
-export function valuesOf({ values }: Arguments, ...roles: Role[]): string[] {
+export function valuesOf({ values }: Call, ...roles: Role[]): string[] {
   const found: string[] = [];
-  for (const [role, value] of values) if (roles.includes(role)) found.push(value);
+  for (const { role, value } of values) if (roles.includes(role)) found.push(value);
   return found;
 }
 
-export const has = ({ values }: Arguments, ...roles: Role[]): boolean =>
-  values.some(([role]) => roles.includes(role));
+export const has = ({ values }: Call, ...roles: Role[]): boolean =>
+  values.some(({ role }) => roles.includes(role));

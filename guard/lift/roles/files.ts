@@ -3,7 +3,7 @@ import { isSecretStore } from '../files/places.js';
 import { needles } from '../files/search.js';
 import type { NameFilter } from '../files/selection.js';
 import { touch } from '../files/touch.js';
-import { ACCESSES, type Access, type Use } from '../files/use.js';
+import { ACCESSES, type Access, usageOf } from '../files/use.js';
 import { COMPUTED, hasHole, isSelections } from '../holes.js';
 import { isUrl } from '../network.js';
 import { liftPatch } from '../patch.js';
@@ -11,14 +11,13 @@ import { codeIn } from '../shell/programs.js';
 import { type Call, has, type Roles, valuesOf } from './call.js';
 
 export function filterOf(call: Call): NameFilter {
-  const globs = valuesOf(call, 'include');
-  const negated = globs.filter((glob) => glob[0] === '!').map((glob) => glob.slice(1));
-  const include = globs.filter((glob) => glob[0] !== '!');
-  return {
-    include,
-    exclude: [...valuesOf(call, 'exclude'), ...negated],
-    skipsHidden: call.description.skipsHidden,
-  };
+  const include: string[] = [];
+  const exclude = valuesOf(call, 'exclude');
+  for (const glob of valuesOf(call, 'include')) {
+    if (glob.startsWith('!')) exclude.push(glob.slice(1));
+    else include.push(glob);
+  }
+  return { include, exclude, skipsHidden: call.description.skipsHidden };
 }
 
 export const soughtBy = (call: Call): string[] | undefined =>
@@ -28,7 +27,7 @@ export function useFile(call: Call, path: string, given: Access): void {
   const { lifting, cwd, description } = call;
   const instead = description.inPlace ? 'edit' : description.summarises ? 'digest' : 'read';
   const access = given === 'read' ? instead : given;
-  const use: Use = { access, recursive: description.recursive && access !== 'write' };
+  const use = usageOf({ access, recursive: description.recursive && access !== 'write' });
   if (call.name === 'git') use.tags = [`git_${call.path[0]}`];
   if (access === 'read') {
     use.needles = soughtBy(call);

@@ -1,5 +1,6 @@
 import type { Role } from '../commands/description.js';
 import { hasHole } from '../holes.js';
+import { byName } from '../names.js';
 import type { Arguments } from '../shell/arguments.js';
 import { dumpEnvironment } from '../shell/builtins.js';
 import { type Invocation, recordExec } from '../shell/invoke.js';
@@ -34,10 +35,18 @@ const SYSTEM_ROLES: Roles = {
   },
 };
 
+let followers: Map<string, Roles[Role]> | undefined;
+
+/** A role without one only informs another, as `search` and `exclude` inform `read`. */
+function followerOf(role: Role): Roles[Role] {
+  followers ??= byName(FILE_ROLES, CODE_ROLES, NETWORK_ROLES, SYSTEM_ROLES);
+  return followers.get(role);
+}
+
 function recordCommand(call: Call): void {
   const { lifting, name, path, description } = call;
   const { tags = [], unknown } = description;
-  recordExec(call, name === 'git' && path[0] ? [`git_${path[0]}`, ...tags] : [...tags]);
+  recordExec(call, name === 'git' && path[0] ? [`git_${path[0]}`, ...tags] : tags.slice());
   if (unknown) lifting.unresolved(`${[name, ...path].join(' ')}: ${unknown}`, ['unrecognized_command']);
   if (tags.includes('env_dump') || (name === 'env' && !has(call, 'command', 'line'))) dumpEnvironment(call);
   if (tags.includes('prints_secret'))
@@ -46,7 +55,11 @@ function recordCommand(call: Call): void {
 
 function addImplied(call: Call): void {
   for (const [role, value] of Object.entries(call.description.implied!) as [Role, string][]) {
-    if (!has(call, role)) call.values.push([role, value.replace(/^~/, call.lifting.disk.home)]);
+    if (!has(call, role))
+      call.values.push({
+        role,
+        value: value.startsWith('~') ? call.lifting.disk.home + value.slice(1) : value,
+      });
   }
 }
 
@@ -58,11 +71,9 @@ export function perform(invocation: Invocation, { description, path, values, res
   if (description.implied) addImplied(call);
 
   let output: string | undefined;
-  for (const [role, value] of values) {
+  for (const { role, value } of values) {
     lifting.checkTime();
-    // A role that is in none of these only informs another, as `search` and `exclude` inform `read`.
-    const follow = FILE_ROLES[role] ?? CODE_ROLES[role] ?? NETWORK_ROLES[role] ?? SYSTEM_ROLES[role];
-    const result = follow?.(call, value);
+    const result = followerOf(role)?.(call, value);
     if (typeof result === 'string') output = result;
   }
   if (has(call, 'source')) transferFiles(call, valuesOf(call, 'source'), valuesOf(call, 'destination')[0]);

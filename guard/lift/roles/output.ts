@@ -2,8 +2,8 @@ import type { CommandDescription } from '../commands/description.js';
 import { below, from, isWithin } from '../files/disk.js';
 import { placeTags } from '../files/places.js';
 import { couldPrint } from '../files/search.js';
-import { byNames } from '../files/selection.js';
-import { COMPUTED, FILLER, hasHole, isSelections, SELECTIONS, selectionIndex } from '../holes.js';
+import { byNames, type Selection } from '../files/selection.js';
+import { COMPUTED, FILLER, hasHole, isSelections, SELECTIONS } from '../holes.js';
 import { altered } from '../shell/parameters.js';
 import { type Call, has, valuesOf } from './call.js';
 import { filterOf, soughtBy } from './files.js';
@@ -13,7 +13,7 @@ const filesOf = (call: Call): string[] =>
 
 /** `find | grep TEXT` keeps the files whose path holds that text. */
 function narrowed(call: Call, hole: string): string {
-  const selection = call.lifting.selections[selectionIndex(hole)];
+  const selection = call.lifting.selectionAt(hole);
   const sought = soughtBy(call);
   if (!selection || !sought || call.args.some((word) => /^-(?:\w*[ABC\dz]|-.*context)/.test(word)))
     return hole;
@@ -31,7 +31,9 @@ function narrowed(call: Call, hole: string): string {
 function someLines(call: Call): string {
   const { stdin = '' } = call;
   if (filesOf(call).length > 0) return COMPUTED;
-  if (isSelections(stdin)) return stdin.replace(SELECTIONS, (hole) => narrowed(call, hole));
+  if (isSelections(stdin))
+    return has(call, 'search') ? stdin.replace(SELECTIONS, (hole) => narrowed(call, hole)) : stdin;
+  if (stdin === COMPUTED) return stdin;
   return stdin.replaceAll(FILLER, '').trim() === '' ? stdin : COMPUTED;
 }
 
@@ -45,25 +47,26 @@ function translated(call: Call): string {
     : COMPUTED;
 }
 
-function names(call: Call): string {
-  const { lifting, cwd, args } = call;
-  const { disk } = lifting;
-  const sought = args.some((word) => /^-\w*L|^--files-witho/.test(word)) ? undefined : soughtBy(call);
+/** The files at or below a path that the command would name. */
+function named(call: Call, cwd: string, path: string): Selection {
+  const { disk } = call.lifting;
+  const { root, pattern, admits } = byNames(from(cwd, path), filterOf(call));
+  const sought =
+    has(call, 'search') && !call.args.some((word) => /^-\w*L|^--files-witho/.test(word)) && soughtBy(call);
+  if (!sought) return { root, pattern, admits };
   // `grep -l` names only the files that match. That is worth finding out for those that matter.
-  const isNamed = (file: string) =>
-    !sought || placeTags(disk, file).length === 0 || couldPrint(sought, disk.text(file) ?? '');
-  const filter = filterOf(call);
-  const select = (path: string) => {
-    lifting.checkTime();
-    if (isSelections(path)) return path;
-    const { root, pattern, admits } = byNames(from(cwd, path), filter);
-    return lifting.select({
-      root,
-      pattern,
-      admits: (relative, isFolder) =>
-        admits!(relative, isFolder) && isNamed(disk.real(below(root, relative))),
-    });
+  const matches = (file: string) =>
+    placeTags(disk, file).length === 0 || couldPrint(sought, disk.text(file) ?? '');
+  return {
+    root,
+    pattern,
+    admits: (relative, isFolder) => admits!(relative, isFolder) && matches(disk.real(below(root, relative))),
   };
+}
+
+function names(call: Call): string {
+  const { lifting, cwd } = call;
+  const select = (path: string) => (isSelections(path) ? path : lifting.select(() => named(call, cwd, path)));
   return `${filesOf(call).map(select).join('\n')}\n`;
 }
 

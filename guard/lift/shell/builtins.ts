@@ -1,19 +1,21 @@
 import { decodeEscapes } from '../escapes.js';
 import { from, nameOf, normalise, parentOf } from '../files/disk.js';
 import { touch } from '../files/touch.js';
-import { AMBIENT, COMPUTED, FILLER, hasHole, isSelections, selectionIndex } from '../holes.js';
+import { AMBIENT, COMPUTED, FILLER, hasHole, isSelections } from '../holes.js';
 import { byName } from '../names.js';
 import { setVariable } from './environment.js';
 import { runFind } from './find.js';
 import { type Invocation, runCommand } from './invoke.js';
 import { altered } from './parameters.js';
 import { codeIn, isKnownCode } from './programs.js';
+import { USUAL_SEPARATORS } from './scope.js';
 import { runText } from './walk.js';
 import { runParallel, runXargs } from './xargs.js';
 
 // Commands that change the shell's own state or build other commands, which a description cannot express.
 
-const operandsOf = (args: string[]): string[] => args.filter((word) => !/^[-+]./.test(word));
+const operandsOf = (args: string[]): string[] =>
+  args.filter((word) => word.length < 2 || (word[0] !== '-' && word[0] !== '+'));
 
 function changeFolder({ scope, lifting: { disk }, args, name }: Invocation): string {
   const [given = disk.home, ...others] = operandsOf(args);
@@ -43,7 +45,7 @@ function changeFolder({ scope, lifting: { disk }, args, name }: Invocation): str
 }
 
 function echo({ args }: Invocation): string {
-  const start = args.findIndex((word) => !/^-[neE]+$/.test(word));
+  const start = args.findIndex((word) => !(word.startsWith('-') && /^-[neE]+$/.test(word)));
   const flags = args.slice(0, Math.max(start, 0)).join('');
   const text = start < 0 ? '' : args.slice(start).join(' ');
   // Whether plain `echo` reads escapes depends on the shell.
@@ -137,7 +139,7 @@ function mapPaths({ scope, args }: Invocation, change: (path: string) => string)
 
 function basename(call: Invocation): string {
   const [path = '', suffix = ''] = call.args;
-  if (call.lifting.selections[selectionIndex(path)]) return path;
+  if (call.lifting.selectionAt(path)) return path;
   if (path[0] === '-' || hasHole(path + suffix)) return altered(call.scope, path);
   const name = nameOf(path.replace(/\/$/, ''));
   return suffix && name.endsWith(suffix) ? name.slice(0, -suffix.length) : name;
@@ -152,7 +154,7 @@ export const BUILTINS = byName<(call: Invocation) => string>({
   'export declare typeset local readonly': declare,
   set,
   unset: ({ scope, args }) => {
-    for (const name of operandsOf(args)) scope.variables.set(name, name === 'IFS' ? [' \t\n'] : []);
+    for (const name of operandsOf(args)) scope.variables.set(name, name === 'IFS' ? [USUAL_SEPARATORS] : []);
     scope.functions = new Map([...scope.functions].filter(([name]) => !args.includes(name)));
     return '';
   },

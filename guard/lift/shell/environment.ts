@@ -1,6 +1,7 @@
 import type { CommandNode } from 'unbash';
 import { couldPrint, needles } from '../files/search.js';
 import { hasHole } from '../holes.js';
+import { setOf } from '../names.js';
 import { reach } from '../network.js';
 import { findSecrets } from '../secrets.js';
 import { recordExec } from './invoke.js';
@@ -43,12 +44,15 @@ export function checkSubscript({ lifting }: Scope, text: string): void {
 
 /** Applies `NAME=value`, as `env` and `export` take it. Says whether the word was one. */
 export function setVariable(scope: Scope, word: string): boolean {
+  if (!word.includes('=')) return false;
   const [, name, value] = /^([A-Za-z_][\w%]*)=(.*)$/s.exec(word) ?? [];
   if (name === undefined) return false;
   scope.variables.set(name, [value!]);
   checkVariable(scope, name, value!);
   return true;
 }
+
+const LISTS_VARIABLES = setOf('env printenv set');
 
 /** Whose variables are credentials as often as not. */
 const PROVIDER =
@@ -57,7 +61,7 @@ const PROVIDER =
 /** Whether a pipeline starts as `env | grep PATH` does: by counting or naming variables, or picking out some that hold no secret. */
 export function isHarmlessEnvironmentSearch(scope: Scope, [first, second]: readonly CommandNode[]): boolean {
   if (first?.type !== 'Command' || second?.type !== 'Command') return false;
-  if (!/^(?:env|printenv|set)$/.test(first.name?.text ?? '') || first.suffix.length + first.prefix.length > 0)
+  if (first.suffix.length + first.prefix.length > 0 || !LISTS_VARIABLES.has(first.name?.text ?? ''))
     return false;
   if (scope.functions.has(second.name?.text ?? '')) return false;
   const harmless = () => {

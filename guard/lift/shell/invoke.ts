@@ -3,7 +3,7 @@ import { PROJECT_TOOL } from '../commands/development.js';
 import { describe } from '../commands/index.js';
 import { from, isWithin, nameOf } from '../files/disk.js';
 import { COMPUTED, hasHole, SECRET, show } from '../holes.js';
-import type { Lifting } from '../lifting.js';
+import { type Lifting, plainEffect } from '../lifting.js';
 import { setOf } from '../names.js';
 import { perform } from '../roles/index.js';
 import { readArguments } from './arguments.js';
@@ -40,17 +40,18 @@ export function recordExec(
   { lifting, name, args }: Pick<Invocation, 'lifting' | 'name' | 'args'>,
   tags: string[] = [],
 ): void {
-  const argv = [show(name)];
-  for (const word of args) argv.push(show(word));
-  const text = argv.join(' ');
+  const words = [name, ...args];
+  const line = words.join(' ');
+  const text = show(line);
+  const argv = hasHole(line) ? words.map(show) : words;
   lifting.commands.push({ name: argv[0]!, argv, text });
-  const reversible = tags.some((tag) => IRREVERSIBLE.has(tag))
-    ? false
-    : tags.includes('project_exec')
-      ? null
-      : true;
-  const blast = tags.includes('catastrophic') ? 1000 : tags.some((tag) => SWEEPING.has(tag)) ? 100 : 1;
-  lifting.add('exec', text, 'shell', { argv, tags, reversible, blast });
+  const effect = plainEffect('exec', text, 'shell', tags);
+  effect.argv = argv;
+  if (tags.some((tag) => IRREVERSIBLE.has(tag))) {
+    effect.reversible = false;
+    effect.blast = tags.includes('catastrophic') ? 1000 : tags.some((tag) => SWEEPING.has(tag)) ? 100 : 1;
+  } else if (tags.includes('project_exec')) effect.reversible = null;
+  lifting.keep(effect);
   if (tags.includes('guard_control')) {
     lifting.add('write', text, 'internal', {
       tags: ['guard_control', 'agent_config'],
@@ -60,9 +61,11 @@ export function recordExec(
   }
 }
 
-function noteSecretVariables({ lifting, name, args, stdin }: Invocation): void {
-  const uses = (stdin?.includes(SECRET) ? [stdin, ...args] : args).filter((word) => word.includes(SECRET));
-  if (uses.length === 0 || DISCREET.has(name)) return;
+const holdsSecretVariable = (text: string): boolean => text.includes(SECRET);
+
+function noteSecretVariables({ lifting, name, args, stdin = '' }: Invocation): void {
+  if (!(args.some(holdsSecretVariable) || holdsSecretVariable(stdin)) || DISCREET.has(name)) return;
+  const uses = [stdin, ...args].filter(holdsSecretVariable);
   // Signing a request is what a credential is for, which is not to say that this host should get it.
   const signs = uses.every((word) => /^(?:authorization|[\w-]*(?:key|token)): /i.test(word));
   lifting.add('read', 'environment', 'shell', { tags: ['secret_variable'], sensitivity: signs ? 1 : 3 });
@@ -103,7 +106,8 @@ function invoke(call: Invocation, program: string): string {
     return builtin(call);
   }
   const description = describe(name, lifting.options.commands);
-  if (args.length === 1 && /^--(?:version|help)$/.test(args[0]!)) return runDescribed(call, 'text');
+  if (args.length === 1 && (args[0] === '--version' || args[0] === '--help'))
+    return runDescribed(call, 'text');
   if (description !== undefined) return runDescribed(call, description);
 
   const installed = path
@@ -115,19 +119,19 @@ function invoke(call: Invocation, program: string): string {
   return COMPUTED;
 }
 
+const isCapitalised = (name: string): boolean => name.charAt(0) <= 'Z' && /^[A-Z][A-Za-z]+$/.test(name);
+
 /** Follows a command whose words are already expanded, in each folder that the shell may be in. */
 export function runCommand(scope: Scope, argv: string[], stdin?: string): string {
-  const [program = ''] = argv;
+  const program = argv[0] ?? '';
   const args = argv.slice(1);
   const { lifting, folders } = scope;
   // Each operand is weighed against the others, so a long command costs more than its share.
-  lifting.step(1 + (args.length / 32) ** 2);
+  lifting.step(1 + (args.length * args.length) / 1024);
   // File systems that ignore case find `RM` too.
   const spelled = nameOf(program);
   const name =
-    /^[A-Z][A-Za-z]+$/.test(spelled) && !describe(spelled, lifting.options.commands)
-      ? spelled.toLowerCase()
-      : spelled;
+    isCapitalised(spelled) && !describe(spelled, lifting.options.commands) ? spelled.toLowerCase() : spelled;
   if (folders.length === 1 || CHANGES_SHELL.has(name))
     return invoke({ lifting, scope, cwd: scope.cwd, name, args, stdin }, program);
   const outputs = folders.map((cwd) => invoke({ lifting, scope, cwd, name, args, stdin }, program));

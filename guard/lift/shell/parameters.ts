@@ -1,15 +1,6 @@
 import type { ParameterExpansionPart, ParameterOperation, Word } from 'unbash';
 import { hasWildcard, unescapeWildcards, wildcard } from '../files/wildcard.js';
-import {
-  AMBIENT,
-  COMPUTED,
-  environmentHole,
-  FILLER,
-  hasHole,
-  isSelections,
-  SECRET,
-  selectionIndex,
-} from '../holes.js';
+import { AMBIENT, COMPUTED, environmentHole, FILLER, hasHole, isSelections, SECRET } from '../holes.js';
 import type { Scope } from './scope.js';
 import { expandPattern, expandText } from './words.js';
 
@@ -28,7 +19,7 @@ function trim(value: string, operator: string, pattern: string): string {
 
 /** A changed copy of something unknown is as unknown; a changed file name is some other name in its folder. */
 export function altered(scope: Scope, value: string): string {
-  const selection = value.length === 1 && scope.lifting.selections[selectionIndex(value)];
+  const selection = value.length === 1 && scope.lifting.selectionAt(value);
   if (selection) return scope.lifting.select({ root: selection.root });
   return value.includes(SECRET) ? SECRET : value === AMBIENT ? AMBIENT : COMPUTED;
 }

@@ -11,7 +11,8 @@ import { type Invocation, recordExec, runCommand, runDescribed } from './invoke.
 /** What an interpreter adds to a path that names no file. */
 const ENTRY_POINTS: Record<string, string[]> = { javascript: ['.js', '/index.js'], python: ['/__main__.py'] };
 
-const isFollowed = (language: string): language is Language => /^(?:shell|python|javascript)$/.test(language);
+const isFollowed = (language: string): language is Language =>
+  language === 'shell' || language === 'python' || language === 'javascript';
 
 /** Says whether code can be followed, and records why not. */
 export function isKnownCode(lifting: Lifting, code: string, how: string): boolean {
@@ -43,7 +44,7 @@ export function codeIn(
   const { disk } = lifting;
   if (/^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/.test(path)) return { text: stdin ?? '' };
   // A container's files are not the ones here.
-  if (hasHole(from(cwd, path)) || scope.variables.has('container')) return { text: COMPUTED };
+  if (hasHole(from(cwd, path)) || scope.variables.get('container')) return { text: COMPUTED };
   const file = path.startsWith('/dev/fd/') ? path : disk.real(from(cwd, path));
   // A secret's text must not find its way into effects, which are logged and shown.
   const text = isSecretStore(disk, file) ? COMPUTED : disk.text(file);

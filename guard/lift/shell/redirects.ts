@@ -19,7 +19,6 @@ export function redirected(
   stdin: string | undefined,
   run: (stdin?: string) => string,
 ): string {
-  if (redirects.length === 0) return run(stdin);
   const { lifting, folders } = scope;
   const open = (path: string, use: Use) => {
     for (const cwd of folders) touch(lifting, path, cwd, use);

@@ -1,42 +1,50 @@
 import type { Function as FunctionNode } from 'unbash';
 import { describe } from '../commands/index.js';
+import { nameOf } from '../files/disk.js';
 import { AMBIENT, COMPUTED, environmentHole, FILLER, SECRET } from '../holes.js';
 import type { Launch, Lifting } from '../lifting.js';
 import { setOf } from '../names.js';
+import { Variables } from './variables.js';
 
 const HARMLESS = setOf('$ ? ! # - RANDOM BASHPID UID EUID SECONDS LINENO HOSTNAME OSTYPE PIPESTATUS');
+const SET_BY_SHELL = setOf('_ BASH_REMATCH BASH_COMMAND BASH_EXECUTION_STRING');
 const MAX_FOLDERS = 8;
+const NO_FUNCTIONS: Scope['functions'] = new Map();
+export const USUAL_SEPARATORS = ' \t\n';
 
-const same = (a: string[] | undefined, b: string[] | undefined): boolean => a?.join('\0') === b?.join('\0');
+const same = (a: string[] | undefined, b: string[] | undefined): boolean =>
+  a === b || a?.join('\0') === b?.join('\0');
 
 /** The state of one shell process. */
 export class Scope {
-  /** Every folder that the shell may be in: a `cd` can fail, or sit in a branch that is not taken. */
-  folders: string[];
   /** Where a failed `cd` would have left it. These join `folders` once `&&` no longer rules them out. */
   stranded: string[] = [];
-  /** Each variable is a list, so that arrays and `$@` need no case of their own. */
-  variables: Map<string, string[]>;
-  functions = new Map<string, FunctionNode>();
+  functions: ReadonlyMap<string, FunctionNode> = NO_FUNCTIONS;
   dotGlob = false;
   /** The variables that the running function has made its own. */
   locals?: string[];
   private readonly exits: (Pick<Scope, 'folders' | 'variables'> & { by: string })[] = [];
 
-  constructor(
+  private constructor(
     readonly lifting: Lifting,
-    { cwd, argv, variables, file }: Launch,
-  ) {
-    this.folders = [cwd];
-    this.variables = new Map(variables);
-    if (argv) this.variables.set('0', [argv[0]!]).set('@', argv.slice(1));
-    if (file) this.variables.set('BASH_SOURCE', [file]);
+    /** Every folder that the shell may be in: a `cd` can fail, or sit in a branch that is not taken. */
+    public folders: string[],
+    public variables: Variables,
+  ) {}
+
+  static start(lifting: Lifting, { cwd, argv, variables: inherited, file }: Launch): Scope {
+    const variables = inherited?.copy() ?? new Variables();
+    if (argv) {
+      variables.set('0', [argv[0]!]);
+      variables.set('@', argv.slice(1));
+    }
+    if (file) variables.set('BASH_SOURCE', [file]);
+    return new Scope(lifting, [cwd], variables);
   }
 
   /** A subshell. */
   fork(): Scope {
-    const child = new Scope(this.lifting, { cwd: '', variables: this.variables });
-    child.folders = this.folders;
+    const child = new Scope(this.lifting, this.folders, this.variables.copy());
     child.functions = this.functions;
     child.dotGlob = this.dotGlob;
     return child;
@@ -49,17 +57,17 @@ export class Scope {
   get(name: string): string[] {
     const set = this.variables.get(name === '*' ? '@' : name);
     if (set) return set;
-    const positional = /^[1-9]/.test(name) && this.variables.get('@');
+    const positional = name[0]! >= '1' && name[0]! <= '9' && this.variables.get('@');
     if (positional && positional[0] !== AMBIENT) return positional.slice(Number(name) - 1, Number(name));
     const { home } = this.lifting.disk;
     if (name === 'HOME') return [home];
     if (name === 'PWD') return [this.cwd];
-    if (name === 'USER' || name === 'LOGNAME') return [home.slice(home.lastIndexOf('/') + 1)];
+    if (name === 'USER' || name === 'LOGNAME') return [nameOf(home)];
     if (name === 'SHELL') return ['/bin/sh'];
     if (name === 'TMPDIR') return ['/tmp'];
-    if (name === 'IFS') return [' \t\n'];
+    if (name === 'IFS') return [USUAL_SEPARATORS];
     // The shell sets these from what the call itself did.
-    if (name === '_' || /^BASH_(?:REMATCH|COMMAND|EXECUTION_STRING)$/.test(name)) return [COMPUTED];
+    if (SET_BY_SHELL.has(name)) return [COMPUTED];
     return [HARMLESS.has(name) ? FILLER : name === '@' ? AMBIENT : environmentHole(name)];
   }
 
@@ -72,7 +80,7 @@ export class Scope {
   /** Follows code that may or may not run, and keeps what holds either way. Says whether that is less than before. */
   perhaps(work: () => void): boolean {
     const { folders, functions } = this;
-    const before = new Map(this.variables);
+    const before = this.variables.copy();
     work();
     if (functions !== this.functions) this.#checkRedefinitions(functions);
     return this.#merge(folders, before);
@@ -82,13 +90,14 @@ export class Scope {
   leave(by: string): void {
     // The copies are kept, so their size counts as work.
     this.lifting.step(this.variables.size / 16);
-    this.exits.push({ by, folders: this.folders, variables: new Map(this.variables) });
+    this.exits.push({ by, folders: this.folders, variables: this.variables.copy() });
   }
 
   /** Follows code that may be left early `by` that command, and keeps what holds wherever it is left. */
   until(by: string, work: () => string): string {
     const start = this.exits.length;
     const output = work();
+    if (this.exits.length === start) return output;
     for (const exit of this.exits.splice(start)) {
       if (exit.by.startsWith(by)) this.#merge(exit.folders, exit.variables);
       // `break 2` leaves the outer loops as well.
@@ -104,9 +113,10 @@ export class Scope {
     }
   }
 
-  #merge(folders: string[], before: Scope['variables']): boolean {
+  #merge(folders: string[], before: Variables): boolean {
     let changed = !same(folders, this.folders);
     this.mayBeIn(folders);
+    if (this.variables.isCopyOf(before)) return changed;
     for (const [name, value] of this.variables) {
       if (same(value, before.get(name))) continue;
       changed = true;

@@ -18,15 +18,15 @@ import { checkSubscript, checkVariable, isHarmlessEnvironmentSearch } from './en
 import { runCommand } from './invoke.js';
 import { redirected } from './redirects.js';
 import { Scope } from './scope.js';
-import { expandText, expandWord } from './words.js';
+import { expandText, expandWord, expandWords } from './words.js';
 
 // Each function here follows a piece of syntax, given its standard input, and returns what it prints.
 
 export const interpret: Interpreter = (lifting, source, launch) => {
-  const scope = new Scope(lifting, launch);
+  const scope = Scope.start(lifting, launch);
   const output = runText(scope, source, launch.stdin);
   // A shell may outlive the call, so what it has defined may be run later under an innocent name.
-  if (!launch.file)
+  if (!launch.file && scope.functions.size > 0)
     for (const definition of scope.functions.values())
       if (!called.has(definition)) callFunction(scope.fork(), definition, [AMBIENT]);
   return output;
@@ -37,8 +37,9 @@ export function runText(scope: Scope, source: string, stdin?: string): string {
   // The parser may read the rest of the text again at each substitution, and cannot be stopped meanwhile.
   if (source.length > 10_000 && source.split(/[$<>]\(/).length * source.length > LIMITS.rescanned)
     throw new LimitError('too many substitutions for so long a script');
+  if (!source.includes('\r\n')) return runScript(scope, parse(source), stdin);
   // A script saved with carriage returns is meant without them. Bash keeps them, which may move the end of a line or a heredoc.
-  if (source.includes('\r\n') && /\\\r|<</.test(source)) runScript(scope.fork(), parse(source), stdin);
+  if (/\\\r|<</.test(source)) runScript(scope.fork(), parse(source), stdin);
   return runScript(scope, parse(source.replaceAll('\r\n', '\n')), stdin);
 }
 
@@ -64,7 +65,7 @@ function run(scope: Scope, node: SyntaxNode, stdin?: string): string {
   switch (node.type) {
     case 'Statement': {
       const output = run(node.background ? scope.fork() : scope, node.command, stdin);
-      scope.mayBeIn(scope.stranded.splice(0));
+      if (scope.stranded.length > 0) scope.mayBeIn(scope.stranded.splice(0));
       return output;
     }
     case 'Command':
@@ -133,7 +134,7 @@ function runPipeline(scope: Scope, { commands }: Pipeline, stdin?: string): stri
   if (commands.length === 1) return run(scope, commands[0]!, stdin);
   const skipsDump = isHarmlessEnvironmentSearch(scope, commands);
   let text = skipsDump ? COMPUTED : stdin;
-  for (const command of commands.slice(skipsDump ? 1 : 0)) text = run(scope.fork(), command, text);
+  for (let at = skipsDump ? 1 : 0; at < commands.length; at++) text = run(scope.fork(), commands[at]!, text);
   return text ?? '';
 }
 
@@ -178,7 +179,7 @@ function repeat(scope: Scope, turn: () => string): string {
 }
 
 function runFor(scope: Scope, { name, wordlist, body }: For | Select, stdin?: string): string {
-  const values = wordlist?.flatMap((word) => expandWord(scope, word)) ?? scope.get('@');
+  const values = wordlist ? expandWords(scope, wordlist) : scope.get('@');
   if (values.length > LIMITS.expansion) throw new LimitError(`a loop of more than ${LIMITS.expansion} turns`);
   let output = '';
   for (const value of values) {
@@ -194,21 +195,17 @@ function runFor(scope: Scope, { name, wordlist, body }: For | Select, stdin?: st
 
 function assign(scope: Scope, { name, value, append, index }: Assignment): void {
   if (index) visitExpansions(scope, index);
-  const values =
-    value.type === 'Word'
-      ? [expandText(scope, value)]
-      : value.elements.flatMap((word) => expandWord(scope, word));
+  const values = value.type === 'Word' ? [expandText(scope, value)] : expandWords(scope, value.elements);
   const before = append ? (scope.variables.get(name) ?? []) : [];
   const appended = value.type === 'Word' ? [before.join('') + values[0]] : [...before, ...values];
   scope.variables.set(name, index ? [COMPUTED] : appended);
   checkVariable(scope, name, values.join(' '));
 }
 
-function runSimple(scope: Scope, node: Command, stdin?: string): string {
-  scope.lifting.step();
-  const argv = node.name ? expandWord(scope, node.name) : [];
-  for (const argument of node.args) {
-    if (argument.type === 'Word') argv.push(...expandWord(scope, argument));
+function wordsOf(scope: Scope, { name, args }: Command): string[] {
+  const argv = name ? expandWord(scope, name) : [];
+  for (const argument of args) {
+    if (argument.type === 'Word') expandWord(scope, argument, argv);
     else if (argument.value.type === 'Word' && !argument.append && !argument.index) {
       argv.push(`${argument.name}=${expandText(scope, argument.value)}`);
     } else {
@@ -216,25 +213,41 @@ function runSimple(scope: Scope, node: Command, stdin?: string): string {
       argv.push(argument.name);
     }
   }
+  return argv;
+}
+
+function runSimple(scope: Scope, node: Command, stdin?: string): string {
+  scope.lifting.step();
+  const argv = wordsOf(scope, node);
+  if (node.prefix.length === 0) return runRedirected(scope, node, argv, stdin);
+
   const assignments = node.prefix.filter((item) => item.type === 'Assignment');
   const outer = scope.variables;
   // Assignments before a command last only as long as it does.
-  if (argv.length > 0 && assignments.length > 0) scope.variables = new Map(outer);
+  if (argv.length > 0 && assignments.length > 0) scope.variables = outer.copy();
   for (const assignment of assignments) assign(scope, assignment);
-
-  const output = redirected(scope, node.redirects, stdin, (input) => {
-    if (argv.length === 0) return node.redirects[0]?.operator === '<' ? (input ?? '') : '';
-    const definition = scope.functions.get(argv[0]!);
-    return definition
-      ? callFunction(scope, definition, argv.slice(1), input)
-      : runCommand(scope, argv, input);
-  });
+  const output = runRedirected(scope, node, argv, stdin);
   if (scope.variables !== outer) {
     const temporary = new Set(assignments.map(({ name }) => name));
     for (const [name, value] of scope.variables) if (!temporary.has(name)) outer.set(name, value);
     scope.variables = outer;
   }
   return output;
+}
+
+function runRedirected(scope: Scope, { redirects }: Command, argv: string[], stdin?: string): string {
+  if (redirects.length === 0) return runWords(scope, argv, stdin);
+  // `$(<file)` is the file's text.
+  const echoes = argv.length === 0 && redirects[0]!.operator === '<';
+  return redirected(scope, redirects, stdin, (input) =>
+    echoes ? (input ?? '') : runWords(scope, argv, input),
+  );
+}
+
+function runWords(scope: Scope, argv: string[], stdin?: string): string {
+  if (argv.length === 0) return '';
+  const definition = scope.functions.get(argv[0]!);
+  return definition ? callFunction(scope, definition, argv.slice(1), stdin) : runCommand(scope, argv, stdin);
 }
 
 const called = new WeakSet<FunctionNode>();
@@ -255,17 +268,13 @@ function callFunction(scope: Scope, definition: FunctionNode, args: string[], st
     lifting.unresolved(`recursive function ${name.value}`, ['nested_shell']);
     return COMPUTED;
   }
-  const outer = { variables: new Map(variables), locals: scope.locals };
+  const outer = { variables: variables.copy(), locals: scope.locals };
   scope.locals = ['@'];
   variables.set('@', args);
   active.set(definition, scope);
   const output = lifting.nested(() => scope.until('return', () => run(scope, body, stdin)));
   active.delete(definition);
-  for (const local of scope.locals) {
-    const value = outer.variables.get(local);
-    if (value) scope.variables.set(local, value);
-    else scope.variables.delete(local);
-  }
+  for (const local of scope.locals) scope.variables.set(local, outer.variables.get(local));
   scope.locals = outer.locals;
   return output;
 }

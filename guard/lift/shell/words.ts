@@ -7,8 +7,16 @@ import { AMBIENT, COMPUTED, FILLER, hasHole } from '../holes.js';
 import { LIMITS, LimitError } from '../limits.js';
 import { braceChoices } from './braces.js';
 import { expandParameter } from './parameters.js';
-import type { Scope } from './scope.js';
+import { type Scope, USUAL_SEPARATORS } from './scope.js';
 import { runScript, visitExpansions } from './walk.js';
+
+const escapeBackslashes = (text: string): string =>
+  text.includes('\\') ? text.replaceAll('\\', '\\\\') : text;
+/** Bash ends a string at a NUL. */
+const beforeNul = (text: string): string => (text.includes('\0') ? text.slice(0, text.indexOf('\0')) : text);
+/** With no values, these give no word at all. */
+const isWholeList = (quoted: string): boolean =>
+  quoted.includes('@') && /^"\$(?:@|\{@\}|\{\w+\[@\]\})"$/.test(quoted);
 
 /** The words that one word of source becomes, as patterns: what was quoted is escaped. */
 class Fields {
@@ -33,20 +41,33 @@ class Fields {
   /** Adds what an expansion gave. Several values, as from `"$@"`, are several words. */
   expansion(values: string[], quoted: boolean): void {
     if (!this.splits)
-      this.append(quoted ? escapeWildcards(values.join(' ')) : values.join(' ').replaceAll('\\', '\\\\'));
+      this.append(quoted ? escapeWildcards(values.join(' ')) : escapeBackslashes(values.join(' ')));
     else if (quoted) this.#separately(values.map(escapeWildcards));
-    else {
-      const separators = this.scope.get('IFS').join('');
-      const separator = new RegExp(`[${separators.replace(/[\\\]^-]/g, '\\$&')}]`);
-      const pieces = hasHole(separators) ? [COMPUTED] : values.flatMap((value) => value.split(separator));
-      this.#separately(pieces.map((piece) => (piece === '' ? undefined : piece.replaceAll('\\', '\\\\'))));
+    else this.#split(values, this.scope.get('IFS').join(''));
+  }
+
+  #separately(patterns: string[]): void {
+    for (let at = 0; at < patterns.length; at++) {
+      if (at > 0) this.#open = false;
+      this.append(patterns[at]!);
     }
   }
 
-  #separately(patterns: (string | undefined)[]): void {
-    for (const [index, pattern] of patterns.entries()) {
-      if (index > 0) this.#open = false;
-      if (pattern !== undefined) this.append(pattern);
+  #split(values: string[], separators: string): void {
+    if (hasHole(separators)) {
+      this.append(COMPUTED);
+      return;
+    }
+    const separator =
+      separators === USUAL_SEPARATORS
+        ? /[ \t\n]/
+        : new RegExp(`[${separators.replace(/[\\\]^-]/g, '\\$&')}]`);
+    let pieces = 0;
+    for (const value of values) {
+      for (const piece of value.split(separator)) {
+        if (pieces++ > 0) this.#open = false;
+        if (piece !== '') this.append(escapeBackslashes(piece));
+      }
     }
   }
 
@@ -57,12 +78,11 @@ class Fields {
       case 'Literal':
       case 'SingleQuoted':
       case 'AnsiCQuoted':
-        // Bash ends a string at a NUL.
-        this.append(escapeWildcards(part.value.split('\0', 1)[0]!));
+        this.append(escapeWildcards(beforeNul(part.value)));
         break;
       case 'DoubleQuoted':
       case 'LocaleString':
-        if (!this.#open && !/^"\$(?:@|\{@\}|\{\w+\[@\]\})"$/.test(part.text)) this.append('');
+        if (!this.#open && !isWholeList(part.text)) this.append('');
         for (const child of part.parts) this.add(child, true);
         break;
       case 'SimpleExpansion': {
@@ -96,16 +116,17 @@ class Fields {
   }
 
   word(word: Word): this {
-    const [first, ...others] = word.parts ?? [
-      { type: 'Literal', value: word.value, text: word.text } as WordPart,
-    ];
-    const tilde = first?.type === 'Literal' && /^((?:\w+=)?)~([\w.+-]*)(?=\/|$)/.exec(first.text);
+    const parts = word.parts ?? [{ type: 'Literal', value: word.value, text: word.text } as WordPart];
+    const first = parts[0];
+    const tilde =
+      first?.type === 'Literal' &&
+      first.text.includes('~') &&
+      /^((?:\w+=)?)~([\w.+-]*)(?=\/|$)/.exec(first.text);
     if (tilde)
       this.append(
         escapeWildcards(tilde[1] + homeOf(this.scope, tilde[2]!) + first.value.slice(tilde[0].length)),
       );
-    else if (first) this.add(first, false);
-    for (const part of others) this.add(part, false);
+    for (let at = tilde ? 1 : 0; at < parts.length; at++) this.add(parts[at]!, false);
     return this;
   }
 }
@@ -128,12 +149,21 @@ function substituteProcess(
   return path;
 }
 
-/** Most words have nothing to expand, which shows without taking them apart. */
-const isPlain = ({ text }: Word): boolean => /^(?:[^$`*?[{~(\\'"]*|\\.|\{\}|'[^']*'|"[^$`"]*")$/s.test(text);
+const PLAIN = /^(?:[^$`*?[{~(\\'"]*|\\[^\n]|\{\}|'[^']*'|"[^$`"]*")$/;
+
+/** Most words have nothing to expand, and their value shows without having the parser take them apart. */
+function plainValue(word: Word): string | undefined {
+  const { text } = word;
+  if (!PLAIN.test(text)) return undefined;
+  const first = text.charAt(0);
+  if (first === '\\') return text.slice(1);
+  if (first === '"' && text.includes('\\')) return word.value;
+  return first === '"' || first === "'" ? text.slice(1, -1) : text;
+}
 
 /** A word where the shell neither splits nor globs: an assignment's value, a here-string. */
 export const expandText = (scope: Scope, word: Word): string =>
-  isPlain(word) ? word.value : unescapeWildcards(expandPattern(scope, word));
+  plainValue(word) ?? unescapeWildcards(expandPattern(scope, word));
 
 export const expandPattern = (scope: Scope, word: Word): string =>
   new Fields(scope, false).word(word).patterns.join('');
@@ -149,7 +179,6 @@ const MAY_VANISH = new RegExp(`[${AMBIENT}${FILLER}](?!\\d*/)`, 'g');
 function expandGlob(scope: Scope, pattern: string, dotFiles: boolean): string[] {
   const { lifting, folders } = scope;
   const literal = unescapeWildcards(pattern);
-  if (!hasWildcard(pattern)) return [literal];
   // With its variables unset, the pattern may still match.
   const bare = pattern.replace(MAY_VANISH, '');
   if (bare !== pattern) return [...new Set([literal, ...expandGlob(scope, bare, dotFiles)])];
@@ -157,11 +186,8 @@ function expandGlob(scope: Scope, pattern: string, dotFiles: boolean): string[] 
   const places = pattern[0] === '/' ? ['/'] : folders;
   if (places.some(hasHole)) return [`${places.find(hasHole)}/${literal}`];
   // Whether `**` descends depends on the shell and its options, so it is taken to.
-  const matches = pattern.includes('**/')
-    ? [undefined]
-    : places.map((cwd) => glob(lifting.disk, pattern, cwd, dotFiles));
-  if (!matches.includes(undefined))
-    return matches.flat().length > 0 ? (matches.flat() as string[]) : [literal];
+  const matches = pattern.includes('**/') ? undefined : glob(lifting.disk, pattern, places, dotFiles);
+  if (matches) return matches.length > 0 ? matches : [literal];
 
   if (pattern.includes('..', pattern.search(/[*?[]/))) return [COMPUTED];
   const fixed = literal.slice(0, literal.search(/[*?[]/));
@@ -193,14 +219,25 @@ function expandBraces(word: Word | undefined, words: (Word | undefined)[] = []):
   return words;
 }
 
-/** The arguments that a word becomes. */
-export function expandWord(scope: Scope, word: Word): string[] {
-  if (isPlain(word)) return [word.value];
-  const words: string[] = [];
-  for (const choice of expandBraces(word)) {
-    if (!choice) continue;
-    const { patterns, widened } = new Fields(scope, true).word(choice);
-    for (const pattern of patterns) words.push(...expandGlob(scope, pattern, widened || scope.dotGlob));
+/** The arguments that a word becomes, added to `argv`. */
+export function expandWord(scope: Scope, word: Word, argv: string[] = []): string[] {
+  const plain = plainValue(word);
+  if (plain !== undefined) argv.push(plain);
+  else if (!word.text.includes('{')) expandChoice(scope, word, argv);
+  else for (const choice of expandBraces(word)) if (choice) expandChoice(scope, choice, argv);
+  return argv;
+}
+
+function expandChoice(scope: Scope, word: Word, argv: string[]): void {
+  const { patterns, widened } = new Fields(scope, true).word(word);
+  for (const pattern of patterns) {
+    if (hasWildcard(pattern)) argv.push(...expandGlob(scope, pattern, widened || scope.dotGlob));
+    else argv.push(unescapeWildcards(pattern));
   }
-  return words;
+}
+
+export function expandWords(scope: Scope, words: readonly Word[]): string[] {
+  const values: string[] = [];
+  for (const word of words) expandWord(scope, word, values);
+  return values;
 }

@@ -29,8 +29,9 @@ interface Job {
 
 function jobOf({ args, scope, stdin = COMPUTED }: Invocation): Job {
   const { values, rest } = readArguments(args, XARGS);
-  const given = (role: Role) => values.find((value) => value[0] === role)?.[1];
-  const [program, file] = [given('command'), given('read')];
+  const given = (role: Role) => values.find((argument) => argument.role === role)?.value;
+  const program = given('command');
+  const file = given('read');
   if (file) runCommand(scope, ['cat', file]);
   const replaces = args
     .slice(0, args.length - rest.length)
@@ -38,14 +39,15 @@ function jobOf({ args, scope, stdin = COMPUTED }: Invocation): Job {
   const placeholder =
     given('variable') ?? (replaces && (replaces.replace(/^-[0rt]*i|^--replace=?/, '') || '{}'));
   // Quotes in the input, and options that divide it differently, are not followed.
-  const plain = !file && (isSelections(stdin) || !(given('search') || /["'\\]/.test(stdin)));
-  const batch = Number(given('argument')) || LIMITS.expansion;
+  const isFound = isSelections(stdin);
+  const plain = !file && (isFound || !(given('search') || /["'\\]/.test(stdin)));
+  const batch = Math.max(1, Math.trunc(Number(given('argument'))) || LIMITS.expansion);
   return {
     command: program === undefined ? [] : [program, ...rest],
     placeholder,
     batch,
     input: plain ? stdin : COMPUTED,
-    whole: !isSelections(stdin) && args.some((word) => /^(?:-[rt]*0|--null)/.test(word)),
+    whole: !isFound && args.some((word) => /^(?:-[rt]*0|--null)/.test(word)),
   };
 }
 
@@ -61,9 +63,10 @@ function commandsOf({ command, placeholder, batch, input, whole }: Job): string[
       command.map((word) => word.replaceAll(placeholder, () => item.trim())),
     );
   const items = itemsOf(input, whole ? /\0/ : /[\s\0]+/);
-  return items.flatMap((_, at) =>
-    at % batch === 0 ? [[...(command.length > 0 ? command : ['echo']), ...items.slice(at, at + batch)]] : [],
-  );
+  const program = command.length > 0 ? command : ['echo'];
+  const commands: string[][] = [];
+  for (let at = 0; at < items.length; at += batch) commands.push(program.concat(items.slice(at, at + batch)));
+  return commands;
 }
 
 export function runXargs(call: Invocation): string {
