@@ -1,5 +1,6 @@
 import { textOf } from './call.js';
 import { isWithin, realRoot } from './lift/files/disk.js';
+import { isUrl } from './lift/network.js';
 import type { Effect, Lifted } from './lift/types.js';
 import type { Settings } from './settings.js';
 import type { Call } from './types.js';
@@ -29,40 +30,59 @@ export function actionsOf(
   const leavesTheMachine = lifted.effects.some(
     ({ surface }) => surface === 'network' || surface === 'protocol',
   );
-  const sent = leavesTheMachine ? textOf(call.tool_input) : undefined;
   const { line } = lifted;
-  const { code } = Object(call.tool_input);
-  const actions: Action[] = [
-    {
-      type: 'tool_call',
-      target: call.tool_name,
-      content: sent,
-      code: line ?? (typeof code === 'string' ? code : undefined),
-      // Canonical JSON differs only in the order of keys.
-      args_size: Buffer.byteLength(JSON.stringify(call.tool_input ?? {})),
-    },
-  ];
-  if (line !== undefined) actions.push({ type: 'shell_command', target: line });
+  const onTheCall = plainAction('tool_call', call.tool_name);
+  const code = line ?? Object(call.tool_input).code;
+  if (typeof code === 'string') onTheCall.code = code;
+  if (leavesTheMachine) onTheCall.content = textOf(call.tool_input);
+  // Canonical JSON differs only in the order of keys.
+  onTheCall.args_size = Buffer.byteLength(JSON.stringify(call.tool_input ?? {}));
+  const actions = [onTheCall];
+  if (line !== undefined) actions.push(plainAction('shell_command', line));
   for (const effect of lifted.effects) {
-    const action = actionOf(effect, call);
-    const allowlisted = effect.verb === 'egress' && settings.isAllowlisted(effect.object);
-    actions.push(retargeted(action, action.target, asRulesSeeIt(effect, allowlisted)));
-    if (effect.spelled) actions.push(retargeted(action, effect.spelled));
+    const type = typeOf(effect);
+    const action = actionOn(
+      type,
+      type === 'tool_call' ? call.tool_name : targetOf(effect),
+      effect,
+      workspace,
+    );
+    action.effect = asRulesSeeIt(effect, effect.verb === 'egress' && settings.isAllowlisted(effect.object));
+    actions.push(action);
+    if (effect.spelled) actions.push(actionOn(type, effect.spelled, effect, workspace));
     // A rule on `**/.ssh/**` must also stop what takes the whole folder.
     if (effect.surface === 'file' && effect.tags.includes('recursive')) {
-      actions.push(retargeted(action, `${effect.object}/*`));
+      actions.push(actionOn(type, `${effect.object}/*`, effect, workspace));
     }
   }
-  placeFiles(actions, workspace);
   return actions;
 }
 
-/** Written out, since spreading objects of many shapes would be the slowest step of a check. */
-function retargeted({ type, content, command }: Action, target: string, effect?: Action['effect']): Action {
-  return { type, target, content, command, relative: undefined, effect };
+/** All actions have one shape, which makes them several times faster to read. */
+function plainAction(type: Action['type'], target: string): Action {
+  return {
+    type,
+    target,
+    content: undefined,
+    args_size: undefined,
+    code: undefined,
+    command: undefined,
+    relative: undefined,
+    effect: undefined,
+  };
 }
 
-/** Written out for the same reason. It leaves behind the text that is written. */
+function actionOn(type: Action['type'], target: string, effect: Effect, workspace: string): Action {
+  const action = plainAction(type, target);
+  if (type === 'shell_command') action.command = effect.argv?.[0];
+  else if (type !== 'tool_call' && type !== 'egress') {
+    if (type !== 'file_read') action.content = effect.patch ?? effect.content;
+    action.relative = pathFrom(workspace, target);
+  }
+  return action;
+}
+
+/** Written out, since a spread would be slower. It leaves behind the text that is written. */
 function asRulesSeeIt(effect: Effect, allowlisted: boolean): Action['effect'] {
   const { verb, object, surface, sensitivity, reversible, in_workspace, blast, external, resolved } = effect;
   const { tags, spelled, url, port, argv } = effect;
@@ -86,13 +106,14 @@ function asRulesSeeIt(effect: Effect, allowlisted: boolean): Action['effect'] {
 }
 
 /** A path may be spelt through the workspace's name or through what that name links to. */
-function placeFiles(actions: Action[], workspace: string): void {
-  const files = actions.filter(({ type }) => type.startsWith('file_') || type === 'patch_apply');
-  const roots = files.length > 0 ? [realRoot(workspace), workspace] : [];
-  for (const file of files) {
-    const root = roots.find((each) => isWithin(file.target, each));
-    if (root) file.relative = file.target.slice(root === '/' ? 1 : root.length + 1) || '.';
-  }
+function pathFrom(workspace: string, path: string): string | undefined {
+  const real = realRoot(workspace);
+  const root = isWithin(path, real)
+    ? real
+    : workspace !== real && isWithin(path, workspace)
+      ? workspace
+      : undefined;
+  return root && (path.slice(root === '/' ? 1 : root.length + 1) || '.');
 }
 
 /** An effect without the text that it writes, which may be long or secret. */
@@ -102,16 +123,12 @@ export function withoutText(effect: Effect): Effect {
   return rest;
 }
 
-function actionOf(effect: Effect, call: Call): Action {
-  const { verb, surface, object: target } = effect;
-  if (verb === 'egress')
-    return { type: 'egress', target: effect.url?.match(/^[a-z][a-z0-9+.-]*:\/\//i) ? effect.url : target };
-  if (surface === 'file' && verb === 'read') return { type: 'file_read', target };
-  if (surface === 'file' && (verb === 'write' || verb === 'delete')) {
-    if (effect.patch !== undefined) return { type: 'patch_apply', target, content: effect.patch };
-    return { type: 'file_write', target, content: effect.content };
-  }
-  if (surface === 'shell' && (verb === 'exec' || !verb))
-    return { type: 'shell_command', target, command: effect.argv?.[0] };
-  return { type: 'tool_call', target: call.tool_name };
+function typeOf({ verb, surface, patch }: Effect): Action['type'] {
+  if (verb === 'egress') return 'egress';
+  if (surface === 'file' && verb === 'read') return 'file_read';
+  if (surface === 'file' && (verb === 'write' || verb === 'delete'))
+    return patch === undefined ? 'file_write' : 'patch_apply';
+  return surface === 'shell' && (verb === 'exec' || !verb) ? 'shell_command' : 'tool_call';
 }
+
+const targetOf = ({ object, url }: Effect): string => (url && isUrl(url) ? url : object);

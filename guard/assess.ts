@@ -1,4 +1,4 @@
-import { type Decision, type Program, VERDICTS } from '../vm/program.js';
+import type { Decision, Program } from '../vm/program.js';
 import type { Action } from './actions.js';
 import type { Provenance } from './evidence/receipt.js';
 import type { Opinion } from './judge/types.js';
@@ -60,18 +60,18 @@ export function assess(subject: Case, session: Session): Assessment {
   const score = scoreOf(decisions);
   const ceilings = ceilingsOf(settings, session, decisions[0]!);
   const exceeded = ceilingWithin(0, ceilings, session.counters, counts);
-  const binding = [subject.objection, hardLimitFinding(settings, session)];
+  const binding = graver(subject.objection, hardLimitFinding(settings, session));
   const finding = strictest([
-    ...binding,
+    binding,
     unknownFinding(subject, decisions[0]!),
     riskFinding(settings, session, score),
-    ...decisions,
+    strictest(decisions),
     exceeded && ceilingFinding(exceeded),
     earlierFinding(subject.call, session),
   ]);
   return {
     finding,
-    binding: finding.decision === 'deny' && binding.includes(finding),
+    binding: finding.decision === 'deny' && finding === binding,
     judged,
     score,
     ceilings,
@@ -184,10 +184,11 @@ export function scoreOf(decisions: readonly Decision[]): number {
   return decisions.reduce((total, { score }) => total + (typeof score === 'number' ? score : 0), 0);
 }
 
-export function strictest(findings: (Finding | undefined)[]): Finding {
-  const rank = ({ decision, matched_rule }: Finding): number =>
-    2 * VERDICTS.indexOf(decision) + (matched_rule ? 1 : 0);
-  return findings
-    .filter((finding) => finding !== undefined)
-    .reduce((first, next) => (rank(next) > rank(first) ? next : first));
+const rank = ({ decision, matched_rule }: Finding): number =>
+  (decision === 'deny' ? 4 : decision === 'warn' ? 2 : 0) + (matched_rule ? 1 : 0);
+
+function graver(first: Finding | undefined, next: Finding | undefined): Finding | undefined {
+  return !first || (next && next !== first && rank(next) > rank(first)) ? next : first;
 }
+
+export const strictest = (findings: readonly (Finding | undefined)[]): Finding => findings.reduce(graver)!;

@@ -2,35 +2,40 @@ import { isObject } from '../vm/json.js';
 import type { Call } from './types.js';
 
 const MAX_NAME_LENGTH = 4096;
-const NAMES = [
-  'tool_name',
-  'session_id',
-  'tool_use_id',
-  'agent_type',
-  'cwd',
-  'workspace',
-  'mcp_server',
-  'guard_id',
-] as const;
 
-/** Calls come from outside, so their types are checked here, once. */
+function checkName(key: string, value: unknown): void {
+  if (value == null) return;
+  if (typeof value !== 'string') throw new Error(`${key} must be a string`);
+  if (value.length > MAX_NAME_LENGTH) throw new Error(`${key} is longer than ${MAX_NAME_LENGTH} characters`);
+}
+
+function checkCost(key: string, value: unknown): void {
+  if (value != null && !(Number.isFinite(value) && (value as number) >= 0))
+    throw new Error(`${key} must be a number, 0 or more`);
+}
+
+function checkObject(key: string, value: unknown): void {
+  if (value != null && !isObject(value)) throw new Error(`${key} must be an object`);
+}
+
+/** Calls come from outside, so their types are checked here, once. A member is read several times faster by its name. */
 export function checkedCall(call: unknown): Call {
   if (!isObject(call)) throw new Error('a tool call must be a JSON object');
   if (!call.tool_name) throw new Error('the tool call has no tool_name');
-  for (const key of NAMES) {
-    const value = call[key] ?? '';
-    if (typeof value !== 'string') throw new Error(`${key} must be a string`);
-    if (value.length > MAX_NAME_LENGTH)
-      throw new Error(`${key} is longer than ${MAX_NAME_LENGTH} characters`);
-  }
-  for (const key of ['cost_usd', 'total_cost_usd']) {
-    const value = call[key] ?? 0;
-    if (!Number.isFinite(value) || (value as number) < 0)
-      throw new Error(`${key} must be a number, 0 or more`);
-  }
-  for (const key of ['origin', 'context', 'signals', 'event']) {
-    if (!isObject(call[key] ?? {})) throw new Error(`${key} must be an object`);
-  }
+  checkName('tool_name', call.tool_name);
+  checkName('session_id', call.session_id);
+  checkName('tool_use_id', call.tool_use_id);
+  checkName('agent_type', call.agent_type);
+  checkName('cwd', call.cwd);
+  checkName('workspace', call.workspace);
+  checkName('mcp_server', call.mcp_server);
+  checkName('guard_id', call.guard_id);
+  checkCost('cost_usd', call.cost_usd);
+  checkCost('total_cost_usd', call.total_cost_usd);
+  checkObject('origin', call.origin);
+  checkObject('context', call.context);
+  checkObject('signals', call.signals);
+  checkObject('event', call.event);
   return call as unknown as Call;
 }
 

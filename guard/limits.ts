@@ -50,6 +50,7 @@ export interface Ceiling {
 
 /** The counters that the session's posture and the call's origin profile put a ceiling on. */
 export function ceilingsOf(settings: Settings, session: Session, decision: Decision): Ceiling[] {
+  if (!settings.posture && decision.origin_profile === undefined) return [];
   const state = postureOf(decision)?.current ?? session.posture?.state;
   const profile = decision.origin_profile as string | undefined;
   const ofState = state === undefined ? undefined : settings.posture?.budgets?.[state];

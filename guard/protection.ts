@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
+import { nameOf, parentOf } from './lift/files/disk.js';
 import type { Effect } from './lift/types.js';
 import { SENTINEL } from './sentinel.js';
 import { stateFiles, stateFolder } from './state.js';
@@ -20,7 +21,8 @@ const HOOK_SETTINGS = [
   '.hermes/shell-hooks-allowlist.json',
   '.openhands/hooks.json',
 ];
-const HOOK_FOLDERS = new Set(HOOK_SETTINGS.map(dirname));
+const HOOK_FOLDERS = new Set(HOOK_SETTINGS.map(parentOf));
+const HOOK_FILES = new Set(HOOK_SETTINGS.map(nameOf));
 
 /** What no call in one workspace may touch, whatever the policy says. */
 export interface Protection {
@@ -46,14 +48,16 @@ export function protectionFinding(effects: readonly Effect[], protection: Protec
   if (effects.some(({ tags }) => tags.includes('guard_control'))) {
     return { decision: 'deny', matched_rule: SELF_PROTECTION, reason: 'only a person may control the guard' };
   }
-  const findings: Finding[] = [];
+  let first: Finding | undefined;
   for (const effect of effects) {
-    for (const path of effect.surface === 'file' && effect.verb ? [effect.object, effect.spelled] : []) {
-      const finding = path && examine(effect, path, protection);
-      if (finding) findings.push(finding);
-    }
+    if (effect.surface !== 'file' || !effect.verb) continue;
+    const onObject = examine(effect, effect.object, protection);
+    const onSpelled = effect.spelled ? examine(effect, effect.spelled, protection) : undefined;
+    if (onObject?.decision === 'deny') return onObject;
+    if (onSpelled?.decision === 'deny') return onSpelled;
+    first ??= onObject ?? onSpelled;
   }
-  return findings.find(({ decision }) => decision === 'deny') ?? findings[0];
+  return first;
 }
 
 function examine(effect: Effect, path: string, { fixed, closed }: Protection): Finding | undefined {
@@ -64,9 +68,10 @@ function examine(effect: Effect, path: string, { fixed, closed }: Protection): F
     const isSwept = tags.includes('find') && tags.includes('generated') && verb === 'delete';
     return isSwept ? undefined : refusal(path);
   }
-  if (isHookSettings(path) || fixed.some((each) => contains(each, path))) return refusal(path);
+  const name = basename(path).toLowerCase();
+  if (isHookSettings(name, path) || fixed.some((each) => contains(each, path))) return refusal(path);
   // An empty folder is harmless; one that is moved, copied or linked into place brings its settings along.
-  if (HOOK_FOLDERS.has(basename(path).toLowerCase()) && !tags.includes('empty_folder')) {
+  if (HOOK_FOLDERS.has(name) && !tags.includes('empty_folder')) {
     return fixed.some((each) => contains(path, each)) ? refusal(path) : doubt(path);
   }
 
@@ -91,9 +96,9 @@ function refusal(path: string): Finding {
   return { decision: 'deny', matched_rule: SELF_PROTECTION, reason };
 }
 
-function isHookSettings(path: string): boolean {
-  const name = basename(path).toLowerCase();
-  return name === SENTINEL || HOOK_SETTINGS.includes(`${basename(dirname(path)).toLowerCase()}/${name}`);
+function isHookSettings(name: string, path: string): boolean {
+  if (name === SENTINEL) return true;
+  return HOOK_FILES.has(name) && HOOK_SETTINGS.includes(`${basename(dirname(path)).toLowerCase()}/${name}`);
 }
 
 /** The paths, and where their symlinks lead. */
@@ -103,6 +108,8 @@ function withTargets(paths: string[]): string[] {
 
 /** Case is ignored, as macOS and Windows ignore it. */
 function contains(folder: string, path: string): boolean {
-  const atBoundary = path.length === folder.length || path[folder.length] === sep || folder.endsWith(sep);
+  if (path.length < folder.length) return false;
+  const atBoundary =
+    path.length === folder.length || path[folder.length] === sep || folder[folder.length - 1] === sep;
   return atBoundary && path.slice(0, folder.length).toLowerCase() === folder.toLowerCase();
 }

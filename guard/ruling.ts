@@ -4,11 +4,11 @@ import { withoutText } from './actions.js';
 import type { Case } from './assess.js';
 import { messageOf } from './errors.js';
 import type { Step } from './step.js';
-import type { Judged, Ruling } from './types.js';
+import type { Ruling } from './types.js';
 
 export function rulingOf(subject: Case, { assessment, decision, outcome }: Step): Ruling {
   const { finding, judged, score, binding } = assessment;
-  const risk_factors_hit = gathered(judged, 'risk_factors_hit');
+  const risk_factors_hit = gathered(judged.map(({ decision }) => decision.risk_factors_hit));
   const overBudget = finding.matched_rule?.startsWith('guard.budget.') && finding.decision === 'warn';
   const factors = overBudget ? risk_factors_hit.map((hit) => (hit as JsonObject).name) : [];
   // Adding fields to a spread of so many shapes is several times slower.
@@ -22,10 +22,11 @@ export function rulingOf(subject: Case, { assessment, decision, outcome }: Step)
     unknown: subject.unknown,
     score,
     rewrite: decision === 'deny' ? undefined : subject.replaces?.rewrite,
-    red_zones_hit: gathered(judged, 'red_zones_hit'),
+    red_zones_hit: gathered(judged.map(({ decision }) => decision.red_zones_hit)),
     risk_factors_hit,
-    categories: [finding as Decision, ...judged.map((each) => each.decision)].find((each) => each.categories)
-      ?.categories,
+    categories:
+      (finding as Decision).categories ||
+      judged.find((each) => each.decision.categories)?.decision.categories,
   });
 }
 
@@ -45,11 +46,11 @@ export function failure(error: unknown, incident: string): Ruling {
 }
 
 /** A list that several of a call's decisions may have, without repeats. */
-function gathered(judged: readonly Judged[], field: string): Json[] {
-  if (!judged.some(({ decision }) => (decision[field] as Json[] | undefined)?.length)) return [];
-  const items = new Map<unknown, Json>();
-  for (const { decision } of judged) {
-    for (const item of (decision[field] ?? []) as Json[]) items.set((item as JsonObject).id ?? item, item);
+function gathered(lists: (Json | undefined)[]): Json[] {
+  const items: Json[] = [];
+  for (const list of lists as (Json[] | undefined)[]) {
+    if (list?.length) items.push(...list);
   }
-  return [...items.values()];
+  if (items.length < 2) return items;
+  return [...new Map(items.map((item) => [(item as JsonObject).id ?? item, item])).values()];
 }

@@ -4,18 +4,18 @@ import { dirname, sep } from 'node:path';
 /** HushSpec's kill switch: while this file exists, nothing is allowed. */
 export const SENTINEL = '.hushspec_panic';
 
-/**
- * Looks for the sentinel in a folder and those above it, so that `cd` is no way out. As HushSpec demands,
- * one that has been seen stays in `latched`, and one that cannot be looked for counts as present.
- */
-export function findSentinel(folder: string, latched: Set<string>): string | undefined {
+/** Where the sentinel would stop work in a folder: there and in those above it, so that `cd` is no way out. */
+export function sentinelPlaces(folder: string): string[] {
   const file = folder.endsWith(sep) ? folder + SENTINEL : folder + sep + SENTINEL;
-  if (latched.has(file) || mayExist(file)) {
-    latched.add(file);
-    return file;
-  }
   const parent = dirname(folder);
-  return parent === folder ? undefined : findSentinel(parent, latched);
+  return parent === folder ? [file] : [file, ...sentinelPlaces(parent)];
+}
+
+/** As HushSpec demands, one that has been seen stays in `latched`, and one that cannot be looked for counts as present. */
+export function findSentinel(places: readonly string[], latched: Set<string>): string | undefined {
+  const found = places.find((file) => latched.has(file) || mayExist(file));
+  if (found) latched.add(found);
+  return found;
 }
 
 function mayExist(file: string): boolean {

@@ -85,7 +85,8 @@ function settle(subject: Case, session: Session, assessment: Assessment, answer:
     }
     case 'harness': {
       // The guard may never hear the answer, so the call counts and taints as if it ran.
-      const question = questionOf(subject, finding, answer, harnessKey(subject.call));
+      const { incident, call } = subject;
+      const question = { incident, key: harnessKey(call), via: answer, matched_rule: finding.matched_rule };
       const next = withQuestion(admit(subject, session, assessment, 0), question);
       return { session: next, assessment, decision: 'warn', outcome: 'blocked' };
     }
@@ -94,17 +95,21 @@ function settle(subject: Case, session: Session, assessment: Assessment, answer:
       if (isApproved(session, key, subject.now)) {
         return settle(subject, withoutQuestions(session, key), assessment, 'agreed');
       }
-      return deny(subject, withQuestion(session, questionOf(subject, finding, answer, key)), assessment, []);
+      return deny(subject, withQuestion(session, terminalQuestion(subject, finding, key)), assessment, []);
     }
   }
 }
 
 function admit(subject: Case, session: Session, { ceilings }: Assessment, risk: number): Session {
   const { settings, counts, now } = subject;
+  const { counters, recent } = counted(session, counts, now);
+  const { max_sensitivity, untrusted } = taintOf(session, subject);
   const next = {
     ...session,
-    ...counted(session, counts, now),
-    ...taintOf(session, subject),
+    counters,
+    recent,
+    max_sensitivity,
+    untrusted,
     updated_at: now,
     calls: session.calls + 1,
     spent: session.spent + risk,
@@ -144,13 +149,13 @@ function terminalKey({ call, effects, program }: Case): string {
   return hashJson([program.info.policy_hash, call.tool_name, call.mcp_server, call.cwd, input, effects]);
 }
 
-function questionOf(subject: Case, finding: Finding, via: Question['via'], key: string): Question {
+function terminalQuestion(subject: Case, finding: Finding, key: string): Question {
   const { incident, call, line } = subject;
   const { matched_rule, reason = '' } = finding;
   return {
     incident,
     key,
-    via,
+    via: 'terminal',
     call: excerpt(`${call.tool_name} ${line ?? canonicalJson(call.tool_input ?? {})}`),
     matched_rule,
     reason: excerpt(reason),

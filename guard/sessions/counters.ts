@@ -13,11 +13,10 @@ const NAMES = Object.values(COUNTER_OF).map((name) => [name, `${name}_per_minute
 
 /** What a call adds: one call, at most one shell line, and each file and destination. */
 export function countsOf(actions: readonly Action[]): Counts {
-  const counts: Record<string, number> = {};
+  const counts: Record<string, number> = { tool_calls: 1 };
   for (const { type, effect } of actions) {
-    const name = COUNTER_OF[type];
-    if (type === 'tool_call' || type === 'shell_command') counts[name] = 1;
-    else if (effect) counts[name] = (counts[name] ?? 0) + 1;
+    if (type === 'shell_command') counts.shell_commands = 1;
+    else if (effect && type !== 'tool_call') counts[COUNTER_OF[type]] = (counts[COUNTER_OF[type]] ?? 0) + 1;
   }
   return counts;
 }
@@ -36,9 +35,11 @@ export function countersOf(session: Session, now: number): Counts {
 export function counted(session: Session, counts: Counts, now: number): Pick<Session, 'counters' | 'recent'> {
   const second = Math.floor(now / 1000);
   const recent = lastMinute(session, now);
+  const latest = recent.length - 1;
   // Parallel hooks read their clocks before they queue, so time may seem to step back.
-  const [latest, soFar] = (recent.at(-1)?.[0] ?? -1) >= second ? recent.pop()! : [second, {}];
-  return { counters: sum(session.counters, counts), recent: [...recent, [latest, sum(soFar, counts)]] };
+  if (latest < 0 || recent[latest]![0] < second) recent.push([second, counts]);
+  else recent[latest] = [recent[latest]![0], sum(recent[latest]![1], counts)];
+  return { counters: sum(session.counters, counts), recent };
 }
 
 function lastMinute({ recent }: Session, now: number): Session['recent'][number][] {

@@ -20,13 +20,16 @@ export function isApproved({ questions }: Session, key: string, now: number): bo
 
 export interface Waiting extends Question {
   session_id: string;
+  call: string;
 }
 
 /** The calls that were denied for want of an approval from the terminal. */
 export async function waitingCalls(store: SessionStore): Promise<Waiting[]> {
   const { sessions } = await store.list();
   return [...sessions].flatMap(([session_id, { questions }]) =>
-    questions.filter(({ via }) => via === 'terminal').map((question) => ({ ...question, session_id })),
+    questions
+      .filter(({ via }) => via === 'terminal')
+      .map((question) => ({ call: '', ...question, session_id })),
   );
 }
 

@@ -10,8 +10,8 @@ export interface Question {
   readonly key: string;
   /** Who asks: the harness, by its own prompt, or nobody until the person runs `policy approve`. */
   readonly via: 'harness' | 'terminal';
-  /** The call as the person is shown it, with secrets redacted. */
-  readonly call: string;
+  /** The call as the terminal shows it, with secrets redacted. A harness shows its own. */
+  readonly call?: string;
   readonly matched_rule?: string;
   readonly reason?: string;
   /** When the person approved it from their terminal. */

@@ -5,4 +5,7 @@
  */
 export const QUARANTINE = '.policyvm-trash';
 
-export const isQuarantined = (path: string): boolean => path.toLowerCase().split('/').includes(QUARANTINE);
+export const isQuarantined = (path: string): boolean => {
+  const lowered = path.toLowerCase();
+  return lowered.includes(QUARANTINE) && lowered.split('/').includes(QUARANTINE);
+};
