@@ -22,6 +22,7 @@ interface Claim extends Literal {
 }
 
 type Confirmation = (request: JsonObject) => boolean;
+type Likeness = (request: JsonObject) => Formula;
 type Values = Map<Place, Json | undefined>;
 
 const formulasOf = (claims: readonly Literal[]): Formula[] =>
@@ -55,11 +56,24 @@ export class Prover {
     return request;
   }
 
+  /** Whether `find` would give a request. Making one plain is most of the work, and is spared. */
+  isPossible(goal: Formula): boolean {
+    return !this.search(
+      goal,
+      () => ({}),
+      () => ALWAYS,
+    ).next().done;
+  }
+
   /** As `find`, again and again. After each request, those of which `alike` is true are no longer wanted. */
-  *findEach(
+  findEach(goal: Formula, confirms: Confirmation, alike: Likeness): Generator<JsonObject> {
+    return this.search(goal, (fields, wanted) => this.plainest(fields, wanted, confirms), alike);
+  }
+
+  private *search(
     first: Formula,
-    confirms: Confirmation,
-    alike: (request: JsonObject) => Formula,
+    build: (fields: Claim[][], goal: Formula) => JsonObject | undefined,
+    alike: Likeness,
   ): Generator<JsonObject> {
     const solver = new Solver(this.atoms.formulas, this.budget);
     let goal = first;
@@ -83,7 +97,7 @@ export class Prover {
         );
         solver.forbid(formulasOf(core));
       } else {
-        const request = this.plainest(fields, goal, confirms);
+        const request = build(fields, goal);
         if (request) {
           yield request;
           this.budget.economise();

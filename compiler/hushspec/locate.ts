@@ -18,8 +18,8 @@ function follow(value: unknown, rest: string): Path {
   const steps: [spelling: string, key: string | number, inner: unknown][] = Array.isArray(value)
     ? value.map((item, index) => [isObject(item) ? `.${item.name ?? item.id}` : `[${index}]`, index, item])
     : Object.entries(isObject(value) ? value : {}).map(([key, inner]) => [`.${key}`, key, inner]);
-  const step = steps.find(
-    ([spelling]) => rest.startsWith(spelling) && /^[.[]?$/.test(rest.charAt(spelling.length)),
-  );
+  const [step] = steps
+    .filter(([spelling]) => rest.startsWith(spelling) && /^[.[]?$/.test(rest.charAt(spelling.length)))
+    .sort(([left], [right]) => right.length - left.length);
   return step ? [step[1], ...follow(step[2], rest.slice(step[0].length))] : [];
 }

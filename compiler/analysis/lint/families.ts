@@ -11,9 +11,10 @@ export const SHELL = { type: 'shell_command' };
 
 export function forbiddenLists(patterns: Entry[], exceptions: Entry[]): List[] {
   const paths = { action: READ, order: 'any', meant: literally } as const;
+  const complaint = 'excepts nothing: no pattern forbids what it matches';
   return [
     { ...paths, entries: patterns, overruledBy: { entries: exceptions, kind: 'shadowed' } },
-    { ...paths, entries: exceptions, excepts: patterns },
+    { ...paths, entries: exceptions, needs: { entries: patterns, kind: 'idle_exception', complaint } },
   ];
 }
 
@@ -34,17 +35,27 @@ export function pathAllowlist(
   };
 }
 
-/** `blockedElsewhere` are entries that overrule this block's, but are checked with their own. */
+interface Access {
+  readonly allow: Entry[];
+  readonly block: Entry[];
+  readonly confirm?: Entry[];
+}
+
+/** An origin's block can only narrow the policy's own, its `base`, whose entries are checked separately. */
 export function accessLists(
   action: JsonObject,
-  { allow, block, confirm = [] }: { allow: Entry[]; block: Entry[]; confirm?: Entry[] },
-  blockedElsewhere: Entry[] = [],
+  { allow, block, confirm = [] }: Access,
+  base?: Access,
 ): List[] {
   const shared = { action, order: 'any', meant: action.type === 'egress' ? literally : undefined } as const;
-  const entries = [...blockedElsewhere, ...block];
+  const entries = [...(base?.block ?? []), ...block];
+  const complaint = "is outside the policy's own allow list, which an origin can only narrow";
+  const needs = base?.allow.length
+    ? ({ entries: base.allow, kind: 'hidden_allow', complaint } as const)
+    : undefined;
   return [
     { ...shared, entries: block },
-    { ...shared, entries: allow, overruledBy: { entries, kind: 'hidden_allow' } },
+    { ...shared, entries: allow, needs, overruledBy: { entries, kind: 'hidden_allow' } },
     { ...shared, entries: confirm, overruledBy: { entries, kind: 'shadowed' } },
   ];
 }

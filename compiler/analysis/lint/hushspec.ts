@@ -31,7 +31,7 @@ export function hushspecChecks(policy: HushSpec, prover: Prover): Check[] {
   const posture = policy.extensions?.posture as Posture | undefined;
   const gates = enabled.flatMap(([name, block]): Check[] => {
     const run = (): Flaw | undefined =>
-      prover.find(formulaOf(lowerWhen(block!.when!, posture), prover))
+      prover.isPossible(formulaOf(lowerWhen(block!.when!, posture), prover))
         ? undefined
         : {
             kind: 'never_fires',
@@ -80,7 +80,7 @@ function listsOf({ rules = {}, extensions }: HushSpec): List[] {
         return accessLists(
           fromThere,
           listsAt(`extensions.origins.profiles.${profile.id}`, profile[name]),
-          base.block,
+          base,
         );
       });
       return [...accessLists(action, base), ...overlays];

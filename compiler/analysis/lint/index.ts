@@ -1,5 +1,6 @@
 import { byCodePoint, type JsonObject } from '../../../vm/json.js';
 import type { Program } from '../../../vm/program.js';
+import type { Clawdstrike } from '../../clawdstrike/schema.js';
 import { type Compiled, compilePolicies } from '../../compile.js';
 import { Document } from '../../documents/document.js';
 import type { Place } from '../../documents/problems.js';
@@ -17,7 +18,7 @@ import { clawdstrikeChecks } from './clawdstrike.js';
 import { formulaOf } from './conditions.js';
 import type { Check, Finding } from './finding.js';
 import { hushspecChecks } from './hushspec.js';
-import { PROFILE, reachChecks } from './reach.js';
+import { type ReachCheck, reachChecks } from './reach.js';
 
 /** The formats that are checked in the source, and not by the rules that their bytecode names. */
 const SOURCE_CHECKS: Record<string, (resolved: never, prover: Prover) => Check[]> = {
@@ -45,10 +46,8 @@ function lintPolicies(policies: readonly ReadPolicy[], { open }: CompileOptions 
   const whole = loaded(compiled);
   const prover = new Prover();
   // Where lists are checked, the bytecode's other rules are defaults and limits, which need not be reached.
-  const isInBytecode = (rule: string): boolean =>
-    policies.some(
-      ({ format, locate }) => (!(format.name in SOURCE_CHECKS) || PROFILE.test(rule)) && locate(rule),
-    );
+  const isInBytecode = ({ rule, isProfile }: ReachCheck): boolean =>
+    policies.some(({ format, locate }) => (!(format.name in SOURCE_CHECKS) || isProfile) && locate(rule));
   const findings = [
     ...reachFindings(whole, prover, isInBytecode, compiled.locate, (rule) =>
       exampleOf(rule, policies, prover),
@@ -76,13 +75,13 @@ type Locate = Compiled['locate'];
 function reachFindings(
   whole: Loaded,
   prover: Prover,
-  isWanted: (rule: string) => boolean,
+  isWanted: (check: ReachCheck) => boolean,
   locate: Locate,
   examples: (rule: string) => JsonObject | undefined,
 ): Finding[] {
   let checks: Check[] = [];
   const reason = prover.attempt(() => {
-    checks = reachChecks(new Side(whole, prover), prover, examples).filter(({ rule }) => isWanted(rule));
+    checks = reachChecks(new Side(whole, prover), prover, examples).filter(isWanted);
   });
   return reason
     ? [{ kind: 'undecided', rule: 'the program', message: reason }]
@@ -108,9 +107,12 @@ function run(checks: readonly Check[], program: Program, prover: Prover, locate:
 function exampleOf(rule: string, policies: readonly ReadPolicy[], prover: Prover): JsonObject | undefined {
   const resolvedIn = <Resolved>(name: string): Resolved[] =>
     policies.filter(({ format }) => format.name === name).map(({ resolved }) => resolved as Resolved);
-  const match = resolvedIn<HushSpec>('hushspec')
-    .flatMap(({ extensions }) => extensions?.origins?.profiles ?? [])
-    .find(({ id }) => id === PROFILE.exec(rule)?.[1])?.match;
+  const [match] = [
+    ...resolvedIn<HushSpec>('hushspec').flatMap(({ extensions }) => extensions?.origins?.profiles ?? []),
+    ...resolvedIn<Clawdstrike>('clawdstrike')
+      .flatMap(({ origins }) => origins?.profiles ?? [])
+      .map(({ id, match_rules }) => ({ id, match: match_rules })),
+  ].flatMap(({ id, match }) => (rule === `extensions.origins.profiles.${id}` && match) || []);
   if (match) return { type: 'tool_call', target: 'a', origin: match as JsonObject };
   const written = resolvedIn<Pack>('hashimori')
     .flatMap(({ red_zones, risk_factors, rewrites }) => [...red_zones, ...risk_factors, ...rewrites])

@@ -100,15 +100,37 @@ it('accepts a right to execute what may be read', () => {
   expect(lint(JSON.stringify({ pbp: 1, id: 'p', files, network: 'none' }))).toEqual([]);
 });
 
-it('finds an origin profile that an earlier one always takes', () => {
-  const profiles = ['one', 'two'].map((id) => ({ id, match: { provider: 'slack' } }));
-  expect(lint(hushspec({ extensions: { origins: { profiles } } }))).toMatchObject([
+it.each(['two', 'one.two'])('finds the origin profile %s, which an earlier one always takes', (second) => {
+  const profiles = ['one', second].map((id) => `\n      - {id: ${id}, match: {provider: slack}}`).join('');
+  expect(lint(`hushspec: "1.0.0"\nextensions:\n  origins:\n    profiles:${profiles}`)).toMatchObject([
     {
       kind: 'shadowed',
-      rule: 'extensions.origins.profiles.two',
+      rule: `extensions.origins.profiles.${second}`,
+      place: { line: 6 },
       example: { decision: { origin_profile: 'one' } },
     },
   ]);
+});
+
+it('finds such a profile in a Clawdstrike policy', () => {
+  const profiles = ['a.b', 'a.c'].map((id) => ({ id, match_rules: { provider: 'slack' } }));
+  const policy = JSON.stringify({ version: '1.4.0', guards: {}, origins: { profiles } });
+  expect(summary(lint(policy))).toEqual(['shadowed extensions.origins.profiles.a.c']);
+});
+
+it.each([
+  ['egress', ['*.a.example'], ['x.a.example', 'b.example']],
+  ['tool_access', ['ls', 'cat'], ['ls', 'deploy']],
+])("finds an origin's allow that lies outside the policy's %s", (block, base, allow) => {
+  const extensions = { origins: { profiles: [{ id: 'p', match: {}, [block]: { allow } }] } };
+  expect(lint(hushspec({ rules: { [block]: { allow: base } }, extensions }))).toMatchObject([
+    {
+      kind: 'hidden_allow',
+      rule: `extensions.origins.profiles.p.${block}.allow[1]`,
+      example: { decision: { decision: 'deny' } },
+    },
+  ]);
+  expect(lint(hushspec({ rules: { [block]: {} }, extensions }))).toEqual([]);
 });
 
 it('checks the lists of a Clawdstrike policy', () => {

@@ -25,8 +25,12 @@ export interface List {
   readonly order: 'first' | 'any';
   /** Entries of other lists that overrule this one's, and what to call an entry that they always overrule. */
   readonly overruledBy?: { readonly entries: readonly Entry[]; readonly kind: 'shadowed' | 'hidden_allow' };
-  /** For a list of exceptions, what they are exceptions to. */
-  readonly excepts?: readonly Entry[];
+  /** Another list that an entry must overlap to have any effect, and what to say of one that does not. */
+  readonly needs?: {
+    readonly entries: readonly Entry[];
+    readonly kind: Flaw['kind'];
+    readonly complaint: string;
+  };
   /** What the author of an entry that matches nothing seems to have meant. */
   meant?(text: string): JsonObject;
 }
@@ -79,7 +83,7 @@ export function listChecks(lists: readonly List[], prover: Prover): Check[] {
   }
 
   function flawOf(entry: Entry, list: List, isRival: Eligibility): Flaw | undefined {
-    const { action, overruledBy, excepts, meant } = list;
+    const { action, overruledBy, needs, meant } = list;
     const found = prover.find(matching(entry));
     const flaw = (kind: Flaw['kind'], complaint: string, example = found): Flaw => ({
       kind,
@@ -90,9 +94,8 @@ export function listChecks(lists: readonly List[], prover: Prover): Check[] {
       const why = meant ? ', since a target is normalised before it is matched' : '';
       return flaw('never_fires', `can never match${why}`, meant?.(entry.text));
     }
-    const excepted = excepts && formulas.and(matching(entry), formulas.any(excepts.map(matching)));
-    if (excepted !== undefined && !prover.find(excepted))
-      return flaw('idle_exception', 'excepts nothing: no pattern forbids what it matches');
+    if (needs && !prover.isPossible(formulas.and(matching(entry), formulas.any(needs.entries.map(matching)))))
+      return flaw(needs.kind, needs.complaint);
     const overruling = overruledBy && coverOf(entry, overruledBy.entries);
     if (overruling) return flaw(overruledBy.kind, `is always overruled by ${named(overruling)}`);
     const cover = coverOf(entry, list.entries, isRival);
