@@ -1,4 +1,5 @@
 import { decode } from '../vm/decode.js';
+import { Unreadable } from '../vm/errors.js';
 import { verify } from '../vm/verify.js';
 import { emit } from './bytecode/emit.js';
 import { encode } from './bytecode/encode.js';
@@ -7,6 +8,7 @@ import type { Link } from './format.js';
 import { hashOf } from './hash.js';
 import { type Code, fromSource } from './ir/statements.js';
 import { canonicalOf, infoOf, type ReadPolicy } from './policies.js';
+import { refuseUnreadable } from './unreadable.js';
 
 export interface Compiled {
   /** The `.pvm` program. */
@@ -35,7 +37,6 @@ export function compilePolicies(policies: readonly ReadPolicy[]): Compiled {
   }
   const info = infoOf(policies);
   const units = unitsOf(policies);
-  const lower = (unit: Unit): Code => unit[0].format.lower(unit);
   const code = units.map((unit) => (units.length > 1 ? fromSource(nameOf(unit), lower(unit)) : lower(unit)));
   const bytes = encode(emit(code, info));
   verify(decode(bytes));
@@ -53,6 +54,15 @@ export function compilePolicies(policies: readonly ReadPolicy[]): Compiled {
         .filter((unit) => source === undefined || nameOf(unit) === source)
         .flatMap((unit) => unit.flatMap((policy) => policy.locate(matchedRule) ?? []))[0],
   };
+}
+
+function lower(unit: Unit): Code {
+  try {
+    return unit[0].format.lower(unit);
+  } catch (error) {
+    if (error instanceof Unreadable) refuseUnreadable(error, unit);
+    throw error;
+  }
 }
 
 /** Policies that add up are lowered together, in the place of the first. */

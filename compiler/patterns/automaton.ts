@@ -2,7 +2,7 @@ import { type Ranges, union } from '../../vm/automata/ranges.js';
 import { StateKind } from '../../vm/image.js';
 import { MAX_STATES } from '../limits.js';
 import { patternKey, setKey } from './keys.js';
-import { type Pattern, repeat } from './pattern.js';
+import { type Pattern, repeat, sequence } from './pattern.js';
 
 /** A state that holds its class, where the file holds an index. */
 export interface DraftState {
@@ -11,10 +11,37 @@ export interface DraftState {
   readonly b: number;
 }
 
-interface TrieNode {
-  readonly children: Map<string, { part: Pattern; node: TrieNode }>;
-  readonly labels: Ranges[];
-  state: number;
+/** Nearly every node has one child and no label, so it has no collection until it needs one. */
+class TrieNode {
+  /** What leads here from the parent, and its key. */
+  readonly part: Pattern;
+  private readonly key: string;
+  private first: TrieNode | undefined;
+  private others: Map<string, TrieNode> | undefined;
+  labels: Ranges[] | undefined;
+  state = 0;
+
+  constructor(part: Pattern, key: string) {
+    this.part = part;
+    this.key = key;
+  }
+
+  get children(): TrieNode[] {
+    if (!this.first) return [];
+    return this.others ? [this.first, ...this.others.values()] : [this.first];
+  }
+
+  /** The child that `part` leads to. A new one is also added to `nodes`. */
+  child(part: Pattern, nodes: TrieNode[]): TrieNode {
+    const key = patternKey(part);
+    const known = this.first?.key === key ? this.first : this.others?.get(key);
+    if (known) return known;
+    const node = new TrieNode(part, key);
+    if (this.first) this.others = (this.others ?? new Map()).set(key, node);
+    else this.first = node;
+    nodes.push(node);
+    return node;
+  }
 }
 
 /**
@@ -27,10 +54,8 @@ export function buildAutomaton(patternsByLabel: readonly (readonly Pattern[])[])
   // Children were made after their parents, so in reverse each is built before it is needed.
   const nodes = buildTrie(patternsByLabel).reverse();
   for (const node of nodes) {
-    const ways = [...node.children.values()].map(({ part, node: child }) =>
-      builder.before(part, child.state),
-    );
-    if (node.labels.length > 0) ways.push(builder.state(StateKind.accept, union(node.labels), 0));
+    const ways = node.children.map(({ part, state }) => builder.before(part, state));
+    if (node.labels) ways.push(builder.state(StateKind.accept, union(node.labels), 0));
     node.state = builder.either(ways);
   }
   const { states } = builder;
@@ -39,17 +64,13 @@ export function buildAutomaton(patternsByLabel: readonly (readonly Pattern[])[])
 }
 
 function buildTrie(patternsByLabel: readonly (readonly Pattern[])[]): TrieNode[] {
-  const nodes: TrieNode[] = [];
-  const newNode = (): TrieNode => nodes[nodes.push({ children: new Map(), labels: [], state: 0 }) - 1]!;
-  const root = newNode();
+  const root = new TrieNode(sequence([]), '');
+  const nodes = [root];
   patternsByLabel.forEach((patterns, label) => {
     for (const pattern of patterns.flatMap((each) => (each.kind === 'choice' ? each.parts : [each]))) {
       let node = root;
-      for (const part of trimmed(pattern)) {
-        const key = patternKey(part);
-        if (!node.children.has(key)) node.children.set(key, { part, node: newNode() });
-        node = node.children.get(key)!.node;
-      }
+      for (const part of trimmed(pattern)) node = node.child(part, nodes);
+      node.labels ??= [];
       node.labels.push([label, label + 1]);
     }
   });
@@ -69,10 +90,13 @@ function trimmed(pattern: Pattern): Pattern[] {
     );
 }
 
+const KINDS = StateKind.accept + 1;
+
 /** Builds backwards: each method takes the state to continue in, and returns the state to enter. */
 class Builder {
   readonly states: DraftState[] = [];
-  private readonly known = new Map<string, number>();
+  private readonly known = new Map<number | string, number>();
+  private readonly classes = new Map<string, number>();
   private wanted = 0;
 
   before(pattern: Pattern, next: number): number {
@@ -94,7 +118,14 @@ class Builder {
   }
 
   state(kind: StateKind, a: number | Ranges, b: number): number {
-    return this.once(`${kind} ${typeof a === 'number' ? a : setKey(a)} ${b}`, () => this.add({ kind, a, b }));
+    const operand = typeof a === 'number' ? a : this.numberOf(a);
+    return this.once((b * MAX_STATES + operand) * KINDS + kind, () => this.add({ kind, a, b }));
+  }
+
+  private numberOf(set: Ranges): number {
+    const key = setKey(set);
+    if (!this.classes.has(key)) this.classes.set(key, this.classes.size);
+    return this.classes.get(key)!;
   }
 
   private repeated(body: Pattern, min: number, max: number, next: number): number {
@@ -115,7 +146,7 @@ class Builder {
     });
   }
 
-  private once(key: string, make: () => number): number {
+  private once(key: number | string, make: () => number): number {
     // A state that is shared costs time all the same, so it counts each time.
     if (++this.wanted > MAX_STATES)
       throw new Error(`the patterns on one field need more than the limit of ${MAX_STATES} states`);

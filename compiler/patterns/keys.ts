@@ -5,14 +5,16 @@ import type { Pattern } from './pattern.js';
 /* Text that is equal exactly when two sets, or two patterns, are. */
 
 const MAX_SPELT_BOUNDS = 32;
-const hashes = new WeakMap<Ranges, string>();
+const setKeys = new WeakMap<Ranges, string>();
 
 /** A large set goes by its hash: Unicode's `\w` takes 9 KB to spell, and one regex can name it 50,000 times. */
 export function setKey(set: Ranges): string {
-  if (set.length <= MAX_SPELT_BOUNDS) return `${set}`;
-  const hash = hashes.get(set) ?? hashOf(new Uint8Array(Int32Array.from(set).buffer));
-  hashes.set(set, hash);
-  return hash;
+  let key = setKeys.get(set);
+  if (key === undefined) {
+    key = set.length <= MAX_SPELT_BOUNDS ? `${set}` : hashOf(new Uint8Array(Int32Array.from(set).buffer));
+    setKeys.set(set, key);
+  }
+  return key;
 }
 
 const MAX_RECENT_SETS = 256;
@@ -27,8 +29,15 @@ export function reused(set: Ranges): Ranges {
   return recentSets.get(key)!;
 }
 
+const characterKeys = new WeakMap<Pattern, string>();
+
 export function patternKey(pattern: Pattern): string {
-  if ('set' in pattern) return `${pattern.kind}(${setKey(pattern.set)})`;
   if ('parts' in pattern) return `${pattern.kind}(${pattern.parts.map(patternKey)})`;
-  return `repeat(${patternKey(pattern.body)} ${pattern.min} ${pattern.max})`;
+  if ('body' in pattern) return `repeat(${patternKey(pattern.body)} ${pattern.min} ${pattern.max})`;
+  let key = characterKeys.get(pattern);
+  if (key === undefined) {
+    key = `${pattern.kind}(${setKey(pattern.set)})`;
+    characterKeys.set(pattern, key);
+  }
+  return key;
 }

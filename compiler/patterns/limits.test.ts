@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, it } from 'vitest';
+import { hashOf } from '../hash.js';
 import { compile } from '../index.js';
 
 const pack = (regexes) =>
@@ -25,6 +26,13 @@ it('holds a large class once, however often it is named', () => {
   expect(spawnSync(process.execPath, options, { input }).status).toBe(0);
 });
 
+it('compiles 10,000 unrelated globs in a small heap', () => {
+  const patterns = Array.from({ length: 10_000 }, (_, at) => `**/${hashOf(`${at}`).slice(7, 32)}/*`);
+  const input = JSON.stringify({ hushspec: '1.0.0', rules: { forbidden_paths: { patterns } } });
+  const options = ['--max-old-space-size=128', '--input-type=module', '-e', COMPILE];
+  expect(spawnSync(process.execPath, options, { input }).status).toBe(0);
+});
+
 it('counts the states that patterns share against the limit', () => {
   const regexes = Array.from({ length: 21 }, (_, at) => `x${at}a{49000}`);
   expect(() => compile(pack(regexes))).toThrow('limit of 1000000 states');
@@ -34,8 +42,17 @@ it.each([
   [{ hushspec: '1.0.0', rules: { forbidden_paths: { patterns: ['MARKS'] } } }, '255 combining marks'],
   [{ hushspec: '1.0.0', rules: { egress: { allow: ['é'.repeat(256)] } } }, '255 code points'],
   [{ guards: { forbidden_path: { patterns: ['MARKS'] } } }, '255 combining marks'],
-])('names the limit that a pattern shares with requests: %#', (policy, limit) => {
-  const compiling = () => compile(JSON.stringify(policy).replace('MARKS', '\u0301'.repeat(256)));
-  expect(compiling).toThrow(Error);
-  expect(compiling).toThrow(limit);
+  [{ hushspec: '1.0.0', rules: { tool_access: { block: ['MARKS'] } } }, '255 combining marks'],
+  [{ guards: { mcp_tool: { block: ['MARKS'] } } }, '255 combining marks'],
+  [{ guards: { egress_allowlist: { allow: ['é'.repeat(256)] } } }, '255 code points'],
+  [{ file_policy: { read_denylist: ['MARKS'] } }, '255 combining marks'],
+  [{ config_rules: { egress_allowlist: ['é'.repeat(256)] } }, '255 code points'],
+  ...[
+    [{ path: 'a', glob: 'MARKS' }, '255 combining marks'],
+    [{ path: 'a', host: 'é'.repeat(256) }, '255 code points'],
+  ].map(([when, limit]) => [{ version: 1, red_zones: [{ id: 'R', name: 'r', message: 'm', when }] }, limit]),
+])('names the limit that a pattern shares with requests, and its line: %#', (policy, limit) => {
+  const text = JSON.stringify(policy, null, 1).replace('MARKS', '\u0301'.repeat(256));
+  const line = text.split('\n').findIndex(({ length }) => length > 255) + 1;
+  expect(() => compile(text)).toThrow(new RegExp(`^memory:${line}:.*${limit}`));
 });

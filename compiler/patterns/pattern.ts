@@ -12,7 +12,10 @@ export const ahead = (set: Ranges): Pattern => ({ kind: 'ahead', set });
 
 export function sequence(parts: readonly Pattern[]): Pattern {
   if (parts.length === 1) return parts[0]!;
-  const flat = parts.flatMap((part) => (part.kind === 'sequence' ? part.parts : part));
+  const isNested = parts.some(({ kind }) => kind === 'sequence');
+  const flat = isNested
+    ? parts.flatMap((part) => (part.kind === 'sequence' ? part.parts : part))
+    : [...parts];
   return flat.length === 1 ? flat[0]! : { kind: 'sequence', parts: flat };
 }
 
@@ -53,9 +56,19 @@ export const END = ahead(orEdge([]));
 export const DIGIT = range('0', '9');
 export const WORD = union([DIGIT, range('A', 'Z'), range('a', 'z'), range('_')]);
 
+const ASCII: Pattern[] = [];
+
+/** A long list of globs names the same few characters a million times. */
+function oneCharacter(character: string): Pattern {
+  const code = character.charCodeAt(0);
+  if (code >= 0x80) return char(range(character));
+  ASCII[code] ??= char(range(character));
+  return ASCII[code];
+}
+
 /** `text`, anywhere in the subject. */
 export function literal(text: string): Pattern {
-  return sequence(Array.from(text, (character) => char(range(character))));
+  return text.length === 1 ? oneCharacter(text) : sequence(Array.from(text, oneCharacter));
 }
 
 /** `pattern`, as the whole subject. */
