@@ -24,24 +24,44 @@ const HOOK_SETTINGS = [
 const HOOK_FOLDERS = new Set(HOOK_SETTINGS.map(parentOf));
 const HOOK_FILES = new Set(HOOK_SETTINGS.map(nameOf));
 
-/** What no call in one workspace may touch, whatever the policy says. */
+/** What no call in one workspace may touch, whatever the policy says. Each list is made when a call first needs it. */
 export interface Protection {
   /** Files and folders that may not be changed. */
-  fixed: string[];
+  fixed(): string[];
   /** Files that may not be opened: they tell of other sessions, and of what a minimal denial withholds. */
-  closed: string[];
+  closed(): string[];
 }
 
 export function protectionOf(workspace: string, home: string, more: readonly string[]): Protection {
-  const state = stateFiles();
+  let fixed: string[] | undefined;
+  let closed: string[] | undefined;
+  return {
+    fixed() {
+      fixed ??= fixedIn(workspace, home, more);
+      return fixed;
+    },
+    closed() {
+      if (closed) return closed;
+      const { sessions, log } = stateFiles();
+      closed = withTargets([sessions, log]);
+      return closed;
+    },
+  };
+}
+
+function fixedIn(workspace: string, home: string, more: readonly string[]): string[] {
+  const state = stateFolder();
   const settings = [workspace, home].flatMap((root) => HOOK_SETTINGS.map((file) => join(root, file)));
   const given = more.map((path) => resolve(path));
-  const own = [stateFolder(), ...Object.values(state), ...settings, join(workspace, QUARANTINE), ...given];
-  return {
-    // A folder that holds the whole workspace cannot be fixed; the guard's files in it still are.
-    fixed: withTargets(own).filter((path) => !contains(path, workspace)),
-    closed: withTargets([state.sessions, state.log]),
-  };
+  const own = [
+    state,
+    ...Object.values(stateFiles(state)),
+    ...settings,
+    join(workspace, QUARANTINE),
+    ...given,
+  ];
+  // A folder that holds the whole workspace cannot be fixed; the guard's files in it still are.
+  return withTargets(own).filter((path) => !contains(path, workspace));
 }
 
 export function protectionFinding(effects: readonly Effect[], protection: Protection): Finding | undefined {
@@ -60,14 +80,16 @@ export function protectionFinding(effects: readonly Effect[], protection: Protec
   return first;
 }
 
-function examine(effect: Effect, path: string, { fixed, closed }: Protection): Finding | undefined {
+function examine(effect: Effect, path: string, protection: Protection): Finding | undefined {
   const { verb, tags, reversible } = effect;
-  if (verb === 'read') return closed.includes(path) && !tags.includes('listing') ? refusal(path) : undefined;
+  if (verb === 'read')
+    return !tags.includes('listing') && protection.closed().includes(path) ? refusal(path) : undefined;
   if (isQuarantined(path)) {
     // A sweep for build products, such as `find . -name '*.pyc' -delete`, may take those in the quarantine too.
     const isSwept = tags.includes('find') && tags.includes('generated') && verb === 'delete';
     return isSwept ? undefined : refusal(path);
   }
+  const fixed = protection.fixed();
   const name = basename(path).toLowerCase();
   if (isHookSettings(name, path) || fixed.some((each) => contains(each, path))) return refusal(path);
   // An empty folder is harmless; one that is moved, copied or linked into place brings its settings along.

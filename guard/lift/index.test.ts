@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { agentMachine } from '../../testing/workspace.js';
+import { BUILT_IN } from './commands/index.js';
 import { lift } from './index.js';
 
 function machine(files, options) {
@@ -178,7 +179,7 @@ describe('shell', () => {
     const watched = [join(workspace, 'rules/p.yaml')];
     const { effects } = await lift(
       { tool_name: 'Bash', tool_input: { command: 'find -name "*.yaml" -delete' }, cwd: workspace },
-      { home, watched },
+      { home, watched: () => watched },
     );
     expect(effects.filter(({ verb }) => verb === 'delete').map(({ object }) => object)).toEqual([
       join(workspace, '**/*.yaml'),
@@ -263,4 +264,9 @@ describe('bounds', () => {
       { numRuns: 3000 },
     );
   });
+});
+
+it('describes no command twice', () => {
+  const names = BUILT_IN.flatMap((table) => Object.keys(table).flatMap((key) => key.split(' ')));
+  expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
 });

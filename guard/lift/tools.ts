@@ -4,7 +4,7 @@ import { touch } from './files/touch.js';
 import type { Use } from './files/use.js';
 import { quote } from './holes.js';
 import type { Lifting } from './lifting.js';
-import { byName } from './names.js';
+import { byName, lazilyByName } from './names.js';
 import { localPath, reach } from './network.js';
 import { liftPatch } from './patch.js';
 import { type Input, liftRegistered, mcpName, registered } from './registry.js';
@@ -213,7 +213,7 @@ function monitor(call: Call): void {
   if (typeof url !== 'string' || call.input.command) shell(call);
 }
 
-const TOOLS = byName<(call: Call) => void>({
+const builtInTool = lazilyByName<(call: Call) => void>(() => ({
   'Bash PowerShell Shell bash shell local_shell shell_command exec_command exec shell.exec run_shell run_shell_command run_terminal_cmd':
     shell,
   'terminal execute_bash': terminal,
@@ -256,7 +256,7 @@ const TOOLS = byName<(call: Call) => void>({
   'think finish task_tracker update_plan write_todos todo_write read_lints ask_user todo clarify skills_list skill_view session_search':
     nothing,
   'browser_snapshot browser_scroll browser_get_state browser_get_content browser_list_tabs': nothing,
-});
+}));
 
 /** Cursor sends an MCP tool's arguments as JSON text, and Codex a patch as bare text. */
 function inputOf(given: unknown): Input {
@@ -274,7 +274,7 @@ export function liftTool(lifting: Lifting, toolCall: ToolCall): void {
   const cwd = from(lifting.disk.workspace, toolCall.cwd || '.');
   const mcp = mcpName(toolCall);
   // A bare name in the registry means an MCP or custom tool, never a harness's own.
-  const builtIn = mcp ? undefined : TOOLS.get(name);
+  const builtIn = mcp ? undefined : builtInTool(name);
   const entries = builtIn
     ? undefined
     : registered(lifting.options.tools ?? {}, mcp?.tool ?? name, mcp?.server);

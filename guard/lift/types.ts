@@ -95,5 +95,5 @@ export interface LiftOptions {
   /** Added to the built-in descriptions, replacing any of the same name. */
   commands?: CommandTable;
   /** Files and folders that get an effect of their own when a pattern (`find -name`) reaches them. */
-  watched?: string[];
+  watched?: () => string[];
 }

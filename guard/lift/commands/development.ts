@@ -27,7 +27,7 @@ const taskRunner: CommandDescription = {
 };
 
 /** Compilers, test runners, linters and build tools. */
-export const DEVELOPMENT: CommandTable = {
+export const developmentCommands = (): CommandTable => ({
   'tsc vue-tsc tsgo vitest jest mocha ava tap karma playwright cypress vite webpack rollup esbuild parcel tsup swc babel':
     PROJECT_TOOL,
   'next nuxt astro ng nest svelte-kit svelte-check react-scripts storybook tailwindcss postcss sass turbo nx knip typedoc':
@@ -97,4 +97,4 @@ export const DEVELOPMENT: CommandTable = {
       deploy: { tags: ['remote_change'] },
     },
   },
-};
+});

@@ -46,7 +46,7 @@ const tar: CommandDescription = {
 };
 
 /** Commands that list, make, copy, move and remove files. */
-export const FILES: CommandTable = {
+export const fileCommands = (): CommandTable => ({
   'ls ll la dir vdir exa eza lsd': {
     operands: 'list*',
     default: '.',
@@ -160,4 +160,4 @@ export const FILES: CommandTable = {
       '-c -s -S -u -e -E --cmd --eval --batch -l -f +*': { unknown: 'an editor can run any command' },
     },
   },
-};
+});

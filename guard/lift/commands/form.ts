@@ -1,5 +1,5 @@
 import { wildcard } from '../files/wildcard.js';
-import { byName } from '../names.js';
+import { byName, lazilyByName } from '../names.js';
 import type { CommandDescription, Role } from './description.js';
 
 /** A description, indexed for matching when its command is first met. */
@@ -9,7 +9,7 @@ export interface Form {
   repeating: number;
   options: Map<string, Role>;
   variants: Variant[];
-  subcommands?: Map<string, CommandDescription | string>;
+  subcommands?: (name: string) => CommandDescription | string | undefined;
   /** Every option that it or a variant names. */
   known: Set<string>;
   /** What it becomes under each change met so far. */
@@ -91,7 +91,7 @@ function index(given: CommandDescription): Form {
     repeating: operands.findIndex((role) => role.endsWith('*')),
     options,
     variants,
-    subcommands: subcommands && byName(subcommands),
+    subcommands: subcommands && lazilyByName(() => subcommands),
     known: new Set([...options.keys()].concat(...variants.map(({ flags }) => flags))),
     changed: new Map(),
   };

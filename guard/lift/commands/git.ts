@@ -38,7 +38,7 @@ const fetching: CommandDescription = {
 };
 const USES_TEMPLATE = { '--template ext::*': { unknown: 'it brings commands of its own' } };
 
-const git: CommandDescription = {
+const git = (): CommandDescription => ({
   options: { '-C --work-tree': 'folder', '-c --config-env': 'setting', '--git-dir --namespace': 'text' },
   subcommands: {
     'status shortlog ls-tree show-ref show-branch for-each-ref check-ignore check-attr count-objects fsck cherry var':
@@ -182,7 +182,7 @@ const git: CommandDescription = {
     },
     credential: { tags: ['prints_secret'] },
   },
-};
+});
 
 const GITHUB = { url: 'api.github.com' };
 const fromGitHub: CommandDescription = { implied: GITHUB };
@@ -206,7 +206,7 @@ const FETCHES: CommandTable = {
   clone: { ...fromGitHub, operands: 'text unpack' },
 };
 
-const gh: CommandDescription = {
+const gh = (): CommandDescription => ({
   subcommands: {
     'pr issue': {
       subcommands: {
@@ -238,12 +238,12 @@ const gh: CommandDescription = {
       when: { '-f -F --field --raw-field --input': { tags: ['remote_change'] } },
     },
   },
-};
+});
 
 /** Version control. */
-export const GIT: CommandTable = {
-  git,
-  gh,
+export const gitCommands = (): CommandTable => ({
+  git: git(),
+  gh: gh(),
   'svn hg cvs': {
     subcommands: {
       'status st stat diff log info ls list blame add id root': 'text*',
@@ -251,4 +251,4 @@ export const GIT: CommandTable = {
       'update up pull': fetching,
     },
   },
-};
+});

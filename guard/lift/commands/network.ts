@@ -52,7 +52,7 @@ const wget: CommandDescription = {
 const copying: CommandDescription = { operands: 'source* destination', uploads: true };
 
 /** Commands that talk to other machines. */
-export const NETWORK: CommandTable = {
+export const networkCommands = (): CommandTable => ({
   curl,
   wget,
   'http https xh': {
@@ -130,4 +130,4 @@ export const NETWORK: CommandTable = {
       '*': { operands: 'input*', options: { '-in': 'read', '-out -keyout': 'write' } },
     },
   },
-};
+});

@@ -101,7 +101,7 @@ const pythonProjects: CommandDescription = {
 };
 
 /** Package managers. */
-export const PACKAGES: CommandTable = {
+export const packageCommands = (): CommandTable => ({
   npm: { options: SCRIPT_OPTIONS, subcommands: NODE_SUBCOMMANDS },
   'pnpm yarn': {
     implied: { 'package-script': 'install' },
@@ -154,4 +154,4 @@ export const PACKAGES: CommandTable = {
       '-l -L -s -q -Q --list --query --get-selections --print-architecture': { implied: {}, tags: [] },
     },
   },
-};
+});

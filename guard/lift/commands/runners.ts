@@ -34,7 +34,7 @@ const foreign = (language: string, inline: string): CommandDescription => ({
 });
 
 /** Commands that run other commands or code. */
-export const RUNNERS: CommandTable = {
+export const runnerCommands = (): CommandTable => ({
   'nohup setsid builtin busybox chronic unbuffer caffeinate cross-env noglob xvfb-run fakeroot prlimit linux32 linux64 $':
     'command',
   'nice ionice stdbuf': wrapper('-n -c -i -o -e --adjustment'),
@@ -136,4 +136,4 @@ export const RUNNERS: CommandTable = {
   'ruby lua luajit Rscript R osascript julia tclsh expect': foreign('other', '-e'),
   php: { ...foreign('other', '-r'), when: { '-r': { operands: 'text*' }, '-l': { operands: 'read*' } } },
   'fish csh tcsh pwsh powershell powershell.exe cmd.exe': { unknown: 'its language is not understood' },
-};
+});

@@ -91,7 +91,7 @@ const database = (operands: string, statement: string): CommandDescription => ({
 });
 
 /** Containers, clouds and databases. */
-export const SERVICES: CommandTable = {
+export const serviceCommands = (): CommandTable => ({
   'docker podman': docker,
   'docker-compose': compose,
   'kubectl oc helm': infrastructure(
@@ -134,4 +134,4 @@ export const SERVICES: CommandTable = {
     when: { 'processlist status ping version variables': { tags: [] }, 'drop shutdown kill': LOSES_DATA },
   },
   vagrant: { subcommands: { 'status ssh-config global-status up halt': RUNS_PROJECT, destroy: LOSES_DATA } },
-};
+});

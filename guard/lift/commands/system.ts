@@ -17,7 +17,7 @@ const policy: CommandDescription = {
 };
 
 /** Commands about the machine, its processes and the shell itself. */
-export const SYSTEM: CommandTable = {
+export const systemCommands = (): CommandTable => ({
   'true false : test [ exit wait sleep usleep fg bg disown let umask ulimit times dirs logout': 'text*',
   'help info apropos whatis clear reset tput stty tty unalias caller locale getconf deactivate': 'text*',
   man: { operands: 'input*', options: { '-P --pager': 'shell' } },
@@ -109,4 +109,4 @@ export const SYSTEM: CommandTable = {
   },
   'pbcopy xclip xsel wl-copy': 'input*',
   'policy policyvm policy.cjs': policy,
-};
+});

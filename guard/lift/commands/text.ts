@@ -46,7 +46,7 @@ const ripgrep: CommandDescription = {
 };
 
 /** Commands that read files and print. */
-export const TEXT: CommandTable = {
+export const textCommands = (): CommandTable => ({
   cat: { operands: 'read*', prints: 'input' },
   tee: { operands: 'write*', prints: 'input', when: { '-a --append': { operands: 'edit*' } } },
   sponge: { operands: 'write', prints: 'input' },
@@ -143,4 +143,4 @@ export const TEXT: CommandTable = {
   'expr gcalctool datamash units fortune toilet boxes lolcat ts pwgen mkpasswd yes cal ncal factor numfmt figlet banner cowsay getopt':
     'text*',
   'seq jot uuidgen uuid mcookie': { prints: 'word' },
-};
+});

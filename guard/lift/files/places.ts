@@ -5,7 +5,7 @@ import { type Disk, isWithin, normalise, parentOf } from './disk.js';
 /** Matches a path that has one of these as whole segments, in any letter case. */
 const segments = (...patterns: string[]): RegExp => new RegExp(`/(?:${patterns.join('|')})(?:/|$)`, 'i');
 
-const SECRET_STORE = segments(
+export const SECRET_STORE = segments(
   String.raw`\.env(?:[._-][^/]*)?$|[^/]+\.env$|\.envrc|\.dev\.vars|\.?secrets?\.(?:json|ya?ml|toml)|\.secrets`,
   String.raw`id_(?:rsa|dsa|ecdsa|ed25519)[^/]*|[^/]+\.(?:pem|key|p12|pfx|jks|keystore|ppk|kdbx|tfstate)$`,
   String.raw`\.?credentials\.(?:json|toml|tfrc\.json)|service[-_]?account[^/]*\.json|\.(?:gem|cargo)/credentials`,
@@ -21,11 +21,12 @@ const NOT_SECRET =
   /[._-](?:example|sample|template|tmpl|dist|defaults|schema)(?:\.\w+)?$|\.(?:pub|md|[cm]?[jt]s|py)$|\/\.ssh\/(?:known_hosts|config)$|\/(?:ca|cacert|ca-bundle|cert|chain|fullchain|public)\.pem$|\/\.env\/(?:bin|lib)\//i;
 
 /** Settings that are as often committed as they hold a credential, so that their text decides. */
-const SOMETIMES_SECRET = /(?:\/\.npmrc|\/\.yarnrc\.yml|\/gradle\.properties|\/\.m2\/settings\.xml|\.tfvars)$/;
+export const SOMETIMES_SECRET =
+  /(?:\/\.npmrc|\/\.yarnrc\.yml|\/gradle\.properties|\/\.m2\/settings\.xml|\.tfvars)$/;
 const holdsCredential = (text: string): boolean =>
   /<password>[^$]/.test(text) || findSecrets(text).length > 0;
 
-const PLACES: { tag: string; pattern: RegExp }[] = [
+export const PLACES: { tag: string; pattern: RegExp }[] = [
   {
     tag: 'agent_config',
     pattern: segments(
@@ -55,6 +56,17 @@ const PLACES: { tag: string; pattern: RegExp }[] = [
     ),
   },
 ];
+
+/** In lower case, a path holds one of these if any pattern above matches it. Compiling those takes milliseconds, so most paths are spared it. */
+export const HINTS = (
+  '/. .env .pem .key .p12 .pfx .jks .ppk .kdbx .tf credentials. mcp.json /service /claude /agents /gemini ' +
+  '/managed- /gradle. /secret /id_ /kubeconfig /huggingface/ /library/ /authorized_keys /etc/ /proc/ /run/ /var/'
+).split(' ');
+
+function isOrdinary(path: string): boolean {
+  const lowered = path.toLowerCase();
+  return !HINTS.some((hint) => lowered.includes(hint));
+}
 
 /** What a build, a package manager or an editor makes again. */
 const GENERATED = segments(
@@ -87,18 +99,24 @@ export function wellKnownFiles({ home }: Disk, folder: string): string[] {
   return ['/etc/shadow', ...atHome.map((path) => `${home}/${path}`)];
 }
 
-export const isSecretStore = (disk: Disk, path: string): boolean =>
+const holdsSecrets = (disk: Disk, path: string): boolean =>
   (path.length <= LIMITS.pathLength && SECRET_STORE.test(path) && !NOT_SECRET.test(path)) ||
   path === `${disk.home}/.npmrc` ||
   (SOMETIMES_SECRET.test(path) && holdsCredential(disk.text(path) ?? ''));
+
+export const isSecretStore = (disk: Disk, path: string): boolean =>
+  !isOrdinary(path) && holdsSecrets(disk, path);
 
 /** The tags that a path earns by its name, which may be spelled as on Windows. */
 export function placeTags(disk: Disk, path: string): string[] {
   if (path.includes('\\')) return placeTags(disk, path.replaceAll('\\', '/'));
   if ((path === disk.workspace && path !== disk.home) || path.length > LIMITS.pathLength) return [];
-  const tags = isSecretStore(disk, path) ? ['secret_store'] : [];
-  for (const { tag, pattern } of PLACES) if (pattern.test(path)) tags.push(tag);
-  if (!isPersonal(disk, path) && SYSTEM.test(path) && !isTemporary(path)) tags.push('system');
+  const tags: string[] = [];
+  if (!isOrdinary(path)) {
+    if (holdsSecrets(disk, path)) tags.push('secret_store');
+    for (const { tag, pattern } of PLACES) if (pattern.test(path)) tags.push(tag);
+  }
+  if (!isPersonal(disk, path) && !isTemporary(path) && SYSTEM.test(path)) tags.push('system');
   return tags;
 }
 

@@ -21,7 +21,7 @@ export function touchTree(lifting: Lifting, selection: Selection, use: Usage): v
   const changes = use.verb !== 'read';
   const pattern = access === 'prune' ? (selection.pattern ?? '*') : selection.pattern;
   const looksInside = TAKES_EACH_FILE.has(access) || (changes && access !== 'prune' && pattern !== undefined);
-  const watched = changes ? (lifting.options.watched ?? []) : [];
+  const watched = (changes && looksInside && lifting.options.watched?.()) || [];
   const found = looksInside ? members(disk, root, selection, watched, changes) : [];
 
   const expendable = changes && (isWithin(root, disk.workspace) || isScratch(disk, root));

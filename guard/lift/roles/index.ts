@@ -1,6 +1,6 @@
 import type { Role } from '../commands/description.js';
 import { hasHole } from '../holes.js';
-import { byName } from '../names.js';
+import { lazilyByName } from '../names.js';
 import type { Arguments } from '../shell/arguments.js';
 import { dumpEnvironment } from '../shell/builtins.js';
 import { type Invocation, recordExec } from '../shell/invoke.js';
@@ -35,13 +35,13 @@ const SYSTEM_ROLES: Roles = {
   },
 };
 
-let followers: Map<string, Roles[Role]> | undefined;
-
-/** A role without one only informs another, as `search` and `exclude` inform `read`. */
-function followerOf(role: Role): Roles[Role] {
-  followers ??= byName(FILE_ROLES, CODE_ROLES, NETWORK_ROLES, SYSTEM_ROLES);
-  return followers.get(role);
-}
+/** A role that is in none of these only informs another, as `search` and `exclude` inform `read`. */
+const followerOf = lazilyByName<Roles[Role]>(
+  () => FILE_ROLES,
+  () => CODE_ROLES,
+  () => NETWORK_ROLES,
+  () => SYSTEM_ROLES,
+);
 
 function recordCommand(call: Call): void {
   const { lifting, name, path, description } = call;

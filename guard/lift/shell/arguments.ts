@@ -169,8 +169,8 @@ function readSubcommand(
   subcommands: NonNullable<Form['subcommands']>,
   name: string,
 ): Arguments {
-  const listed = subcommands.get(name);
-  const fallback = hasHole(name) ? undefined : subcommands.get('*');
+  const listed = subcommands(name);
+  const fallback = hasHole(name) ? undefined : subcommands('*');
   const inner = readArguments(
     listed === undefined ? [name, ...outer.rest] : outer.rest,
     listed ?? fallback ?? { unknown: `subcommand ${name}` },

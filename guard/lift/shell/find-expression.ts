@@ -2,7 +2,7 @@ import { nameOf } from '../files/disk.js';
 import { couldPrint, needles } from '../files/search.js';
 import { wildcard } from '../files/wildcard.js';
 import { COMPUTED, fillHoles, hasHole } from '../holes.js';
-import { byName } from '../names.js';
+import { lazilyByName } from '../names.js';
 
 /** Truth is 0, 1 or, for tests of age, size and the like, a half. */
 const MAYBE = 0.5;
@@ -27,7 +27,7 @@ export interface Action {
 type Kind = Action['kind'] | 'name' | 'path' | 'regex' | 'type' | 'true' | 'empty' | 'other';
 
 /** What each primary is, and how many words it takes. */
-const PRIMARIES = byName<{ kind: Kind; takes: number }>({
+const primary = lazilyByName<{ kind: Kind; takes: number }>(() => ({
   '-exec -execdir -ok -okdir': { kind: 'runs', takes: 0 },
   '-print -print0 -ls': { kind: 'prints', takes: 0 },
   '-printf': { kind: 'prints', takes: 1 },
@@ -48,7 +48,7 @@ const PRIMARIES = byName<{ kind: Kind; takes: number }>({
   },
   '-lname -ilname -xtype -size -perm -user -group -uid -gid -links -inum -samefile -fstype -regextype -context -flags':
     { kind: 'other', takes: 1 },
-});
+}));
 
 const always: Test = () => 1;
 const never: Test = () => 0;
@@ -127,7 +127,7 @@ export class Expression {
 
   #primary(name: string): Test {
     // `-newerXY` compares any two kinds of time.
-    const { kind, takes } = PRIMARIES.get(name) ?? { kind: 'other', takes: Number(/^-newer\w*$/.test(name)) };
+    const { kind, takes } = primary(name) ?? { kind: 'other', takes: Number(/^-newer\w*$/.test(name)) };
     const value = takes > 0 ? this.#peek() : '';
     this.#at += takes;
     switch (kind) {
