@@ -105,6 +105,7 @@ describeBrowser('the playground', () => {
     await page.press('#request', 'Tab');
     await page.keyboard.press('ArrowLeft');
     expect(await page.locator('[role=tabpanel]:visible').getAttribute('id')).toBe('bytecode');
+    await text('#bytecode pre').toContain('.code');
   });
 
   describeCorpus("with PBP's example", () => {

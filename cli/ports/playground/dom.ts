@@ -47,13 +47,14 @@ export function press(id: string, name?: string): void {
 }
 
 /** Makes the tabs work, by click and by arrow key. */
-export function wireTabs(): void {
+export function wireTabs(onSelect: () => void): void {
   const tabs = [...document.querySelectorAll<HTMLElement>('[role=tab]')];
   const select = (chosen: HTMLElement): void => {
     for (const tab of tabs) {
       Object.assign(tab, { ariaSelected: String(tab === chosen), tabIndex: tab === chosen ? 0 : -1 });
       Object.assign(byId(tab.getAttribute('aria-controls')!), { hidden: tab !== chosen, tabIndex: 0 });
     }
+    onSelect();
   };
   tabs.forEach((tab, at) => {
     tab.onclick = tab.onfocus = () => select(tab);

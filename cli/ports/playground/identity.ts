@@ -20,17 +20,21 @@ export function showIdentity(compiled: Compiled | undefined): void {
   if (!compiled) return;
 
   const { policyHash, programHash, canonical, bytes } = compiled;
-  const lines = disassemble(bytes).split('\n');
-  if (lines.length > MAX_LISTED_LINES)
-    lines.splice(MAX_LISTED_LINES, lines.length, '; `policy disasm` lists the rest');
   byId('hash').append(policyHash.slice(PREFIX.length));
   byId('size').append(`${bytes.length.toLocaleString('en')} bytes, verified`);
   byId('canonical').append(element('pre', '', coloured(canonical, DOCUMENT)));
-  byId('bytecode').append(
-    element('p', 'note', `program ${programHash}`),
-    element('pre', '', coloured(lines.join('\n'), ASSEMBLY)),
-  );
+  byId('bytecode').append(element('p', 'note', `program ${programHash}`));
+  showListing();
   void checkWithWebCrypto(compiled);
+}
+
+/** Disassembling takes as long as compiling, so it waits until its tab is open. */
+export function showListing(): void {
+  const panel = byId('bytecode');
+  if (!shown || panel.hidden || panel.querySelector('pre')) return;
+  const lines = disassemble(shown.bytes).split('\n', MAX_LISTED_LINES + 1);
+  if (lines.length > MAX_LISTED_LINES) lines[MAX_LISTED_LINES] = '; `policy disasm` lists the rest';
+  panel.append(element('pre', '', coloured(lines.join('\n'), ASSEMBLY)));
 }
 
 /** The browser's own SHA-256 is a second opinion on the compiler's. It exists only in a secure context. */

@@ -4,22 +4,25 @@ import { showDecision, showNoDecision } from './decision.js';
 import { button, byId, element, offer, press, setBadge, wireTabs } from './dom.js';
 import { Editor } from './editor.js';
 import { EXAMPLES, type Example } from './examples.js';
-import { compare, showIdentity } from './identity.js';
+import { compare, showIdentity, showListing } from './identity.js';
 
 const TYPING_PAUSE_MS = 120;
+const MAX_EXTRA_PAUSE_MS = 700;
 const MAX_LISTED_PROBLEMS = 100;
 
 /** Keeps what was typed or pasted, so that looking at an example does not lose it. */
 const yours = { policy: '', requests: {} as Example['requests'] };
 
 let valid: { compiled: Compiled; program: Program } | undefined;
+/** Compiling blocks the page, so a policy that is slow to compile waits for a longer pause. */
+let pauseMs = TYPING_PAUSE_MS;
 let pending: ReturnType<typeof setTimeout> | undefined;
 
 const policy = new Editor('policy', () => {
   yours.policy = policy.text;
   press('examples', 'Yours');
   clearTimeout(pending);
-  pending = setTimeout(build, TYPING_PAUSE_MS);
+  pending = setTimeout(build, pauseMs);
 });
 const request = new Editor('request', () => {
   press('requests');
@@ -27,6 +30,7 @@ const request = new Editor('request', () => {
 });
 
 function build(): void {
+  const start = performance.now();
   valid = undefined;
   setBadge('status', '');
   byId('problems').replaceChildren();
@@ -45,6 +49,7 @@ function build(): void {
   }
   showIdentity(valid?.compiled);
   decide();
+  pauseMs = TYPING_PAUSE_MS + Math.min(performance.now() - start, MAX_EXTRA_PAUSE_MS);
 }
 
 function showProblems(problems: readonly Pick<Problem, 'line' | 'column' | 'message'>[]): void {
@@ -81,7 +86,7 @@ function judge(program: Program, compiled: Compiled): void {
   }
 }
 
-wireTabs();
+wireTabs(showListing);
 byId('expected').oninput = compare;
 offer('examples', { ...EXAMPLES, Yours: yours }, (example) => {
   yours.requests = example.requests;
