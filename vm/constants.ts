@@ -1,4 +1,4 @@
-import { isObject, type Json, keepSparse } from './json.js';
+import { isList, isObject, type Json, keepSparse } from './json.js';
 import { VERDICTS, type Verdict } from './program.js';
 
 /** Stands for the value that was bound last: as it is, or written between two pieces of text. */
@@ -15,7 +15,7 @@ export class Hole {
 }
 
 function written(value: Json): string {
-  if (Array.isArray(value)) return value.join(', ');
+  if (isList(value)) return value.join(', ');
   // Six digits hide the rounding in a sum such as 0.1 + 0.2.
   return String(typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(6)) : value);
 }

@@ -1,33 +1,20 @@
-import { type Constant, hasHoles, isMap } from './constants.js';
-import { type Automaton, type Image, type Instruction, StateKind } from './image.js';
-import { isConstantType, OPERANDS, Op } from './opcodes.js';
+import type { Ranges } from './automata/ranges.js';
+import { type Constant, isMap } from './constants.js';
+import { type Automaton, StateKind } from './image.js';
+import { isList } from './json.js';
 
-const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
+/*
+ * Running an instruction takes time in proportion to its weight times the length of the request, and none runs
+ * twice, so the sum of the weights bounds the cost of a decision. These are what its operands add.
+ */
 
-function nodesOf(constant: Constant): number {
-  return Array.isArray(constant) || isMap(constant) ? 1 + sum(Object.values(constant).map(nodesOf)) : 1;
+export function weightOfConstant(constant: Constant): number {
+  if (!isList(constant) && !isMap(constant)) return 1;
+  return Object.values(constant).reduce((sum: number, part) => sum + weightOfConstant(part), 1);
 }
 
-/**
- * Weighs instructions, in order. Running one takes time in proportion to its weight times the length of
- * the request, and none runs twice, so the sum bounds the cost of a decision.
- */
-export function scales({ constants, classes, automata }: Image): (instruction: Instruction) => number {
-  const sizeOf = ({ states }: Automaton): number => {
-    const named = new Set(states.filter(({ kind }) => kind !== StateKind.fork).map(({ a }) => classes[a]!));
-    return states.length + sum(Array.from(named, ({ length }) => length));
-  };
-  const automatonSizes = automata.map(sizeOf);
-  const nodes = constants.map(nodesOf);
-  const holes = constants.map(hasHoles);
-  let names = 0;
-  return ({ op, b, c }) => {
-    const weightOf = (at: 1 | 2, index: number): number => {
-      const type = OPERANDS[op][at];
-      if (isConstantType(type)) return nodes[index]! + (holes[index] ? names : 0);
-      return type === 'automaton' ? automatonSizes[index]! : 0;
-    };
-    if (op === Op.unanswered) names++;
-    return 1 + weightOf(1, b) + weightOf(2, c) + (op === Op.bind_unanswered ? names : 0);
-  };
+export function weightOfAutomaton({ states }: Automaton, classes: readonly Ranges[]): number {
+  const named = new Set<number>();
+  for (const { kind, a } of states) if (kind !== StateKind.fork) named.add(a);
+  return [...named].reduce((sum, index) => sum + classes[index]!.length, states.length);
 }

@@ -4,8 +4,10 @@ export interface JsonObject {
   readonly [key: string]: Json;
 }
 
+export const isList = Array.isArray;
+
 export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return typeof value === 'object' && value !== null && !isList(value);
 }
 
 /**
@@ -17,7 +19,7 @@ export function keepSparse(map: object, key: string): void {
   for (const writable of [false, true]) Object.defineProperty(map, key, { writable });
 }
 
-const lengthOf = (value: object): number => (Array.isArray(value) ? value.length : -1);
+const lengthOf = (value: object): number => (isList(value) ? value.length : -1);
 
 /** Deep equality of JSON values. The depth of `expected` bounds the recursion. */
 export function jsonEquals(expected: unknown, actual: unknown): boolean {
@@ -26,12 +28,10 @@ export function jsonEquals(expected: unknown, actual: unknown): boolean {
   }
   // Listing the keys of a long list takes far longer than asking for its length.
   if (lengthOf(expected) !== lengthOf(actual)) return false;
-  const keys = Object.keys(actual);
+  const keys = Object.keys(actual) as (keyof object)[];
   return (
-    keys.every(
-      (key) =>
-        Object.hasOwn(expected, key) && jsonEquals(Reflect.get(expected, key), Reflect.get(actual, key)),
-    ) && keys.length === Object.keys(expected).length
+    keys.every((key) => Object.hasOwn(expected, key) && jsonEquals(expected[key], actual[key])) &&
+    keys.length === Object.keys(expected).length
   );
 }
 
@@ -48,8 +48,7 @@ export function byCodePoint(left: string, right: string): number {
  */
 export function canonicalJson(value: unknown, keyOrder?: (left: string, right: string) => number): string {
   if (typeof value === 'number' && !Number.isFinite(value)) throw new RangeError(`${value} has no JSON form`);
-  if (Array.isArray(value))
-    return `[${value.map((item) => canonicalJson(item ?? null, keyOrder)).join(',')}]`;
+  if (isList(value)) return `[${value.map((item) => canonicalJson(item ?? null, keyOrder)).join(',')}]`;
   if (!isObject(value)) return JSON.stringify(value);
   let members = '';
   for (const key of Object.keys(value).sort(keyOrder)) {

@@ -12,5 +12,5 @@ export const MAX_WEIGHT = MAX_PROGRAM_BYTES;
 export const MAX_COMBINING_MARKS = 255;
 export const MAX_UNICODE_LABEL = 255;
 
-/** Estimated bytes. Half of the 16 MiB that a program's caches are promised to stay under. */
-export const DEFAULT_CACHE_BYTES = 8 * MIB;
+/** Estimated bytes, with a margin below the 16 MiB that a program's caches are promised to stay under. */
+export const DEFAULT_CACHE_BYTES = 12 * MIB;

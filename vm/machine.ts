@@ -1,182 +1,209 @@
-import type { Labels, Matcher } from './automata/matcher.js';
+import type { Cache } from './automata/cache.js';
+import { type Labels, Matcher } from './automata/matcher.js';
 import { contains } from './automata/ranges.js';
-import { fill } from './constants.js';
-import { byCodePoint, type Json, type JsonObject, jsonEquals } from './json.js';
+import { compareNumber, compareValue, known } from './comparisons.js';
+import { fill, hasHoles, rankOf, type Template } from './constants.js';
+import type { Image, Instruction } from './image.js';
+import { byCodePoint, isList, type Json, type JsonObject } from './json.js';
 import { REGISTERS_PER_FILE } from './limits.js';
-import { after, type Cases, NO_REGISTER, type Step, selected } from './link.js';
+import { Names } from './names.js';
 import { Op, Truth } from './opcodes.js';
+import { weekClock } from './primitives/clock.js';
+import { MEASURES, type Measure } from './primitives/measures.js';
 import { clip } from './primitives/text.js';
 import type { Decision } from './program.js';
-import { kindOf, type Request } from './request.js';
+import { Field, kindOf, type Request } from './request.js';
 
 // Runs share these registers, since a run reads only what it has written and plain JSON cannot interrupt one.
 const NUMBERS = new Float64Array(REGISTERS_PER_FILE);
 const MATCHES = new Array<Labels | undefined>(REGISTERS_PER_FILE).fill(undefined);
-const TRUTHS = new Uint8Array(NO_REGISTER + 1);
+const TRUTHS = new Uint8Array(REGISTERS_PER_FILE);
 
 type Members = Record<string, Json>;
 
-/** Runs verified steps to a decision. The casts hold because the verifier checked each operand's type. */
-export function run(
-  first: Step,
-  valueCount: number,
-  request: Request,
-  trace: JsonObject[] | undefined,
-): Decision {
-  // Values point into the request, so they must not outlive the run.
-  const values = new Array<unknown>(valueCount);
-  let outcome: Json = null;
-  let rank = -1;
-  let members: Members | undefined;
-  let unanswered: Set<string> | undefined;
-  let bound: Json = null;
+/** An instruction that ran and, if it is a `load`, what it found. */
+export type Step = readonly [instruction: Instruction, value: unknown];
 
-  for (let step = first; ; ) {
-    if (step.field !== null) values[step.into] = step.field.read(request);
-    if (step.rank > rank) {
-      rank = step.rank;
-      outcome = step.outcome as Json;
-    }
-    const { a, b } = step;
-    let truth = Truth.false;
-    switch (step.op) {
-      case Op.constant:
-        values[a] = step.literal;
-        break;
-      case Op.clip: {
-        const value = values[b];
-        values[a] = typeof value === 'string' ? clip(value, step.literal as number) : value;
-        break;
-      }
-      case Op.measure:
-      case Op.clock:
-        NUMBERS[a] = (step.resource as (value: unknown) => number)(values[b]);
-        break;
-      case Op.number:
-        NUMBERS[a] = step.literal as number;
-        break;
-      case Op.add:
-        NUMBERS[a] = NUMBERS[b]! + (step.literal as number);
-        break;
-      case Op.min:
-        NUMBERS[a] = Math.min(NUMBERS[b]!, step.literal as number);
-        break;
-      case Op.divide:
-        NUMBERS[a] = NUMBERS[b]! / NUMBERS[step.c]!;
-        break;
-      case Op.scan:
-        MATCHES[a] = (step.resource as Matcher).scan(values[b]);
-        break;
-      case Op.scan_items:
-        MATCHES[a] = (step.resource as Matcher).scanItems(values[b]);
-        break;
+/** Runs a verified image, an instruction at a time. This is what a program means. */
+export class Machine {
+  readonly image: Image;
+  readonly #cache: Cache;
+  // What operands stand for, by their index. Each is worked out when a run first needs it.
+  readonly #fields: Field[] = [];
+  readonly #matchers: Matcher[] = [];
+  readonly #cases: Names<number>[] = [];
+  readonly #clocks: Measure['of'][] = [];
+  readonly #ranks: number[] = [];
+  readonly #holes: boolean[] = [];
 
-      case Op.hit: {
-        const labels = MATCHES[b];
-        truth = labels === undefined ? Truth.unknown : known(labels.length > 0 && contains(labels, step.c));
-        break;
-      }
-      case Op.kind:
-        truth = known((kindOf(values[b]) & step.c) !== 0);
-        break;
-      case Op.equals: {
-        const value = values[b];
-        truth =
-          kindOf(value) === kindOf(step.literal) ? known(jsonEquals(step.literal, value)) : Truth.unknown;
-        break;
-      }
-      case Op.has: {
-        const value = values[b];
-        truth = Array.isArray(value) ? known(has(value, step.literal)) : Truth.unknown;
-        break;
-      }
-      case Op.lt:
-        truth = compared(NUMBERS[b]!, NUMBERS[b]! < (step.literal as number));
-        break;
-      case Op.le:
-        truth = compared(NUMBERS[b]!, NUMBERS[b]! <= (step.literal as number));
-        break;
-      case Op.gt:
-        truth = compared(NUMBERS[b]!, NUMBERS[b]! > (step.literal as number));
-        break;
-      case Op.ge:
-        truth = compared(NUMBERS[b]!, NUMBERS[b]! >= (step.literal as number));
-        break;
-      case Op.truth:
-        truth = b;
-        break;
-      case Op.not:
-        truth = Truth.true - TRUTHS[b]!;
-        break;
-      case Op.and:
-        truth = Math.min(TRUTHS[b]!, TRUTHS[step.c]!);
-        break;
-      case Op.or:
-        truth = Math.max(TRUTHS[b]!, TRUTHS[step.c]!);
-        break;
-      case Op.is:
-        truth = known((step.c & (1 << TRUTHS[b]!)) !== 0);
-        break;
+  constructor(image: Image, cache: Cache) {
+    this.image = image;
+    this.#cache = cache;
+  }
 
-      case Op.branch:
-        truth = TRUTHS[a]!;
-        break;
-      case Op.select: {
-        const value = values[a];
-        step = (typeof value === 'string' && selected(step.resource as Cases, value)) || step.next;
-        continue;
-      }
+  /** `steps` gathers the instructions that run. The casts hold because the verifier checked each operand's type. */
+  run(request: Request, trace?: JsonObject[], steps?: Step[]): Decision {
+    const { code, constants } = this.image;
+    // Values point into the request, so they must not outlive the run.
+    const values = new Array<unknown>(16);
+    let outcome: Json = null;
+    let rank = -1;
+    let members: Members | undefined;
+    let unanswered: Set<string> | undefined;
+    let bound: Json = null;
 
-      case Op.bind:
-        bound = scalar(values[a]);
-        break;
-      case Op.bind_number:
-        bound = scalar(NUMBERS[a]);
-        break;
-      case Op.bind_unanswered:
-        bound = unanswered ? Object.freeze([...unanswered].sort(byCodePoint)) : NONE;
-        break;
-      case Op.unanswered:
-        unanswered ??= new Set();
-        unanswered.add(step.literal as string);
-        break;
-      case Op.put:
-        members ??= { decision: null };
-        members[step.resource as string] = filled(step, bound);
-        break;
-      case Op.push:
-        members ??= { decision: null };
-        append(members, step.resource as string, filled(step, bound));
-        break;
-      case Op.trace:
-        trace?.push(filled(step, bound) as JsonObject);
-        break;
-      case Op.rule:
-      case Op.decide:
-        if (step.c > rank) {
-          rank = step.c;
-          outcome = filled(step, bound);
+    for (let pc = 0; ; ) {
+      const instruction = code[pc++]!;
+      const { op, a, b, c } = instruction;
+      switch (op) {
+        case Op.load:
+          values[a] = this.field(b).read(request, c);
+          break;
+        case Op.constant:
+          values[a] = constants[b];
+          break;
+        case Op.clip:
+          values[a] = typeof values[b] === 'string' ? clip(values[b], constants[c] as number) : values[b];
+          break;
+        case Op.measure:
+          NUMBERS[a] = MEASURES[c]!.of(values[b]);
+          break;
+        case Op.clock:
+          this.#clocks[c] ??= weekClock(constants[c] as string);
+          NUMBERS[a] = this.#clocks[c](values[b]);
+          break;
+        case Op.number:
+          NUMBERS[a] = constants[b] as number;
+          break;
+        case Op.add:
+          NUMBERS[a] = NUMBERS[b]! + (constants[c] as number);
+          break;
+        case Op.min:
+          NUMBERS[a] = Math.min(NUMBERS[b]!, constants[c] as number);
+          break;
+        case Op.divide:
+          NUMBERS[a] = NUMBERS[b]! / NUMBERS[c]!;
+          break;
+        case Op.scan:
+          MATCHES[a] = this.matcher(c).scan(values[b]);
+          break;
+        case Op.scan_items:
+          MATCHES[a] = this.matcher(c).scanItems(values[b]);
+          break;
+
+        case Op.hit: {
+          const labels = MATCHES[b];
+          TRUTHS[a] = labels === undefined ? Truth.unknown : known(contains(labels, c));
+          break;
         }
-        if (step.op === Op.decide) return (members ? Object.assign(members, outcome) : outcome) as Decision;
-        break;
+        case Op.kind:
+          TRUTHS[a] = known((kindOf(values[b]) & c) !== 0);
+          break;
+        case Op.equals:
+        case Op.has:
+          TRUTHS[a] = compareValue(op, values[b], constants[c] as Json);
+          break;
+        case Op.lt:
+        case Op.le:
+        case Op.gt:
+        case Op.ge:
+          TRUTHS[a] = compareNumber(op, NUMBERS[b]!, constants[c] as number);
+          break;
+        case Op.truth:
+          TRUTHS[a] = b;
+          break;
+        case Op.not:
+          TRUTHS[a] = Truth.true - TRUTHS[b]!;
+          break;
+        case Op.and:
+          TRUTHS[a] = Math.min(TRUTHS[b]!, TRUTHS[c]!);
+          break;
+        case Op.or:
+          TRUTHS[a] = Math.max(TRUTHS[b]!, TRUTHS[c]!);
+          break;
+        case Op.is:
+          TRUTHS[a] = known((c & (1 << TRUTHS[b]!)) !== 0);
+          break;
+
+        case Op.jump:
+          pc = c;
+          break;
+        case Op.branch:
+          if (b & (1 << TRUTHS[a]!)) pc = c;
+          break;
+        case Op.select: {
+          const number = typeof values[a] === 'string' ? this.cases(b).get(values[a]) : undefined;
+          pc += number ? number - 1 : (constants[b] as string[]).length;
+          break;
+        }
+
+        case Op.bind:
+          bound = scalar(values[a]);
+          break;
+        case Op.bind_number:
+          bound = scalar(NUMBERS[a]);
+          break;
+        case Op.bind_unanswered:
+          bound = unanswered ? Object.freeze([...unanswered].sort(byCodePoint)) : NONE;
+          break;
+        case Op.unanswered:
+          unanswered ??= new Set();
+          unanswered.add(constants[b] as string);
+          break;
+        case Op.put:
+          members ??= { decision: null };
+          members[constants[b] as string] = this.#filled(c, bound);
+          break;
+        case Op.push:
+          members ??= { decision: null };
+          append(members, constants[b] as string, this.#filled(c, bound));
+          break;
+        case Op.trace:
+          trace?.push(this.#filled(b, bound) as JsonObject);
+          break;
+        case Op.rule:
+        case Op.decide:
+          this.#ranks[b] ??= rankOf(constants[b] as Template);
+          if (this.#ranks[b] > rank) {
+            rank = this.#ranks[b];
+            outcome = this.#filled(b, bound);
+          }
+          if (op === Op.decide) return (members ? Object.assign(members, outcome) : outcome) as Decision;
+      }
+      steps?.push([instruction, values[a]]);
     }
-    TRUTHS[step.truthRegister] = truth;
-    step = after(step, truth);
+  }
+
+  field(index: number): Field {
+    this.#fields[index] ??= new Field(this.image.constants[index] as string[]);
+    return this.#fields[index];
+  }
+
+  matcher(index: number): Matcher {
+    this.#matchers[index] ??= new Matcher(this.image.automata[index]!, this.image.classes, this.#cache);
+    return this.#matchers[index];
+  }
+
+  cases(index: number): Names<number> {
+    this.#cases[index] ??= numbersOf(this.image.constants[index] as string[]);
+    return this.#cases[index];
+  }
+
+  #filled(index: number, bound: Json): Json {
+    const constant = this.image.constants[index]!;
+    this.#holes[index] ??= hasHoles(constant);
+    return this.#holes[index] ? fill(constant, bound) : (constant as Json);
   }
 }
 
 const NONE: Json = Object.freeze([]);
 
-function known(holds: boolean): Truth {
-  return holds ? Truth.true : Truth.false;
-}
-
-function compared(number: number, holds: boolean): Truth {
-  return Number.isNaN(number) ? Truth.unknown : known(holds);
-}
-
-function has(list: unknown[], wanted: unknown): boolean {
-  return list.some((item) => jsonEquals(wanted, item));
+/** Cases are numbered from 1. */
+function numbersOf(cases: readonly string[]): Names<number> {
+  const numbers = new Names<number>();
+  // Backwards, so that the first of two equal cases is the one that is found.
+  for (let at = cases.length - 1; at >= 0; at--) numbers.set(cases[at]!, at + 1);
+  return numbers;
 }
 
 /** Only finite scalars pass from a request into a decision, so a decision is always plain JSON. */
@@ -186,13 +213,9 @@ function scalar(value: unknown): Json {
     : null;
 }
 
-function filled(step: Step, bound: Json): Json {
-  return step.hasHoles ? fill(step.literal, bound) : (step.literal as Json);
-}
-
 function append(members: Members, name: string, item: Json): void {
   const list = members[name];
-  if (!Array.isArray(list) || list.length === 0) members[name] = [item];
+  if (!isList(list) || list.length === 0) members[name] = [item];
   else if (Object.isFrozen(list)) members[name] = [...list, item];
   else list.push(item);
 }

@@ -47,6 +47,8 @@ export interface Program {
   decide(request: unknown): Decision;
   /** The same decision, with its trace. */
   explain(request: unknown): Explanation;
+  /** Whether a decision can depend on this member of a request. It looks through all the code, so ask once. */
+  reads(member: string): boolean;
 }
 
 /** The denial of a request that could not be judged. */

@@ -1,6 +1,7 @@
 import { Unreadable } from './errors.js';
-import { isObject } from './json.js';
+import { isList, isObject } from './json.js';
 import { MAX_REQUEST_BYTES } from './limits.js';
+import { interned } from './names.js';
 
 /** Bits, so that an operand can hold a set of kinds. */
 export enum Kind {
@@ -25,45 +26,42 @@ export function kindOf(value: unknown): Kind | 0 {
   if (typeof value === 'string') return Kind.string;
   if (value === undefined) return Kind.missing;
   if (typeof value === 'number') return Number.isNaN(value) ? 0 : Kind.number;
-  if (typeof value === 'object')
-    return value === null ? Kind.null : Array.isArray(value) ? Kind.list : Kind.map;
+  if (typeof value === 'object') return value === null ? Kind.null : isList(value) ? Kind.list : Kind.map;
   return typeof value === 'boolean' ? Kind.boolean : 0;
 }
-
-/** A string that has been a property key is interned, and is then compared and looked up by identity. */
-export const interned = (text: string): string => Object.keys({ [text]: 0 })[0]!;
 
 export type Request = Readonly<Record<string, unknown>>;
 
 /** Most decisions read only these. A property that is named in the code is read several times faster. */
 const COMMON_FIELDS = ['type', 'target', 'content', 'args_size'];
 
-/** A place in the request, and the kinds of value that the program can read there. */
+/** A place in the request. */
 export class Field {
   readonly #path: readonly string[];
-  readonly #kinds: number;
   readonly #common: number;
   /** Only a name such as `constructor` needs the slower test for an own property. */
   readonly #mayBeInherited: boolean;
 
-  constructor(path: readonly string[], kinds: number) {
+  constructor(path: readonly string[]) {
     this.#path = Array.from(path, interned);
-    this.#kinds = kinds;
     this.#common = path.length === 1 ? COMMON_FIELDS.indexOf(path[0]!) : -1;
     this.#mayBeInherited = path.some((key) => key in Object.prototype);
   }
 
-  read(request: Request): unknown {
+  find(request: Request): unknown {
     const common = this.#common;
-    let value: unknown;
-    if (common === 0) value = request.type;
-    else if (common === 1) value = request.target;
-    else if (common === 2) value = request.content;
-    else if (common === 3) value = request.args_size;
-    else value = this.#follow(request);
-    const kind =
-      typeof value === 'string' ? (value.length > MAX_REQUEST_BYTES ? 0 : Kind.string) : kindOf(value);
-    if ((kind & this.#kinds) === 0) throw this.#refusal(kindOf(value));
+    if (common < 0) return this.#follow(request);
+    if (common === 0) return request.type;
+    return common === 1 ? request.target : common === 2 ? request.content : request.args_size;
+  }
+
+  /** As `find`, but the request is unreadable unless the value is of one of the `kinds`. */
+  read(request: Request, kinds: number): unknown {
+    const value = this.find(request);
+    const kind = kindOf(value);
+    if ((kind & kinds) === 0) throw this.#refusal(complaint(kind, kinds));
+    if (kind === Kind.string && (value as string).length > MAX_REQUEST_BYTES)
+      throw this.#refusal('longer than the limit of 16 MiB');
     return value;
   }
 
@@ -78,14 +76,13 @@ export class Field {
     return value;
   }
 
-  #refusal(kind: number): Unreadable {
-    const wanted = kindNames(this.#kinds & ~(Kind.missing | Kind.null)).join(' or ') || 'nothing';
-    const complaint =
-      kind & this.#kinds
-        ? 'is longer than the limit of 16 MiB'
-        : kind === Kind.missing
-          ? 'is missing'
-          : `is ${kind ? `a ${kindNames(kind)}` : 'not JSON'}, where the policy reads a ${wanted}`;
-    return new Unreadable(`request field '${this.#path.join('.')}' ${complaint}`);
+  #refusal(complaint: string): Unreadable {
+    return new Unreadable(`request field '${this.#path.join('.')}' is ${complaint}`);
   }
+}
+
+function complaint(kind: number, kinds: number): string {
+  if (kind === Kind.missing) return 'missing';
+  const wanted = kindNames(kinds & ~(Kind.missing | Kind.null)).join(' or ') || 'nothing';
+  return `${kind ? `a ${kindNames(kind)}` : 'not JSON'}, where the policy reads a ${wanted}`;
 }

@@ -1,33 +1,27 @@
 import { SYMBOLS } from './automata/ranges.js';
 import { type Constant, Hole, hasHoles, isMap, rankOf } from './constants.js';
-import { scales } from './cost.js';
-import { InvalidProgram } from './errors.js';
-import { type Image, type Instruction, type State, StateKind } from './image.js';
-import { isObject } from './json.js';
+import { weightOfAutomaton, weightOfConstant } from './cost.js';
+import { type Condition, InvalidProgram } from './errors.js';
+import { type Image, type State, StateKind } from './image.js';
+import { isList, isObject } from './json.js';
 import { MAX_WEIGHT, REGISTERS_PER_FILE } from './limits.js';
-import {
-  type ConstantType,
-  OPERANDS,
-  Op,
-  type Operand,
-  REGISTER_FILES,
-  type RegisterFile,
-} from './opcodes.js';
+import { type ConstantType, OPERANDS, Op, type Operand, type RegisterFile } from './opcodes.js';
 import { FORMS } from './primitives/forms.js';
 import { MEASURES } from './primitives/measures.js';
 import { ANY_KIND } from './request.js';
 
 /** Proves that an image is safe to run, or throws `InvalidProgram` naming the first condition that fails. */
 export function verify(image: Image): void {
-  verifyInfo(image.constants[0]);
-  image.classes.forEach((bounds, index) => {
+  const { constants, classes, automata } = image;
+  verifyInfo(constants[0]);
+  classes.forEach((bounds, index) => {
     const ascending = bounds.every((bound, at) => at === 0 || bound > bounds[at - 1]!);
     if (!ascending || bounds.length % 2 === 1 || bounds.at(-1)! > SYMBOLS) {
       throw new InvalidProgram('class', `class ${index} is not a list of ascending ranges`);
     }
   });
-  image.automata.forEach(({ form, states }, index) => {
-    const wellFormed = states.every((state) => isWellFormed(state, states.length, image.classes.length));
+  automata.forEach(({ form, states }, index) => {
+    const wellFormed = states.every((state) => isWellFormed(state, states.length, classes.length));
     if (form >= FORMS.length || states.length === 0 || !wellFormed) {
       throw new InvalidProgram('automaton', `automaton ${index} is malformed`);
     }
@@ -42,7 +36,7 @@ function verifyInfo(info: Constant | undefined): void {
     isMap(info) &&
     !hasHoles(info) &&
     typeof info.policy_hash === 'string' &&
-    Array.isArray(info.policies) &&
+    isList(info.policies) &&
     info.policies.every(describesPolicy);
   if (!valid) throw new InvalidProgram('info', 'the first constant does not describe the policy');
 }
@@ -60,7 +54,7 @@ const HAS_TYPE: Record<ConstantType, (constant: Constant) => boolean> = {
   scalar: (constant) => typeof constant !== 'object' || constant === null,
   number: (constant) => typeof constant === 'number',
   string: (constant) => typeof constant === 'string',
-  strings: (constant) => Array.isArray(constant) && constant.every((item) => typeof item === 'string'),
+  strings: (constant) => isList(constant) && constant.every((item) => typeof item === 'string'),
   member: (constant) => typeof constant === 'string' && !RESERVED_MEMBERS.includes(constant),
   template: () => true,
   entry: isMap,
@@ -78,14 +72,20 @@ const RESERVED_MEMBERS = ['decision', 'matched_rule', 'reason', 'trace', '__prot
 /** One bit for each register of each file. */
 type Registers = bigint;
 
-function registerBit(file: string, index: number): Registers {
-  return 1n << BigInt(REGISTER_FILES.indexOf(file as RegisterFile) * REGISTERS_PER_FILE + index);
+const FILE_NUMBERS = { v: 0, n: 1, m: 2, t: 3 } satisfies Record<RegisterFile, number>;
+const bits: Registers[] = [];
+
+function bitOf(file: string, register: number): Registers {
+  const at = 4 * register + FILE_NUMBERS[file as RegisterFile];
+  bits[at] ??= 1n << BigInt(at);
+  return bits[at];
 }
 
-/** Jumps only go forward, so every way into an instruction is known by the time the walk reaches it. */
-function verifyCode(image: Image): void {
-  const { code, constants, automata } = image;
-  const weigh = scales(image);
+/**
+ * Jumps only go forward, so every way into an instruction is known by the time the walk reaches it. A hook runs this
+ * once, in V8's interpreter, so the walk makes few calls and examines a constant once for a type, however often it is used.
+ */
+function verifyCode({ code, constants, classes, automata }: Image): void {
   const bounds: Partial<Record<Operand, number>> = {
     _: 1,
     automaton: automata.length,
@@ -96,61 +96,73 @@ function verifyCode(image: Image): void {
     truths: 8,
     target: Number.POSITIVE_INFINITY,
   };
-  /** The registers that are written on every path to an instruction. */
-  const writtenAt = new Map<number, Registers>([[0, 0n]]);
-  /** Each constant is checked once for a type, however often it is used. */
-  const checked = new Set<string>();
+  const weights: Partial<Record<Operand, number[]>> = {};
+  const holes = constants.map(hasHoles);
+  /** The registers that are written on every path to this instruction, and on every jump so far to a later one. */
+  let written: Registers | undefined = 0n;
+  const writtenAt = new Map<number, Registers>();
   let weight = 0;
+  let names = 0;
   let pc = 0;
 
-  const reject = (...[condition, detail]: ConstructorParameters<typeof InvalidProgram>): never => {
+  function reject(condition: Condition, detail: string): never {
     throw new InvalidProgram(condition, `instruction ${pc} ${detail}`);
-  };
-
-  /** Returns the register that the operand writes, if any. */
-  function verifyOperand(operand: Operand, value: number, written: Registers): Registers {
-    const isConstant = operand in HAS_TYPE;
-    const bound = bounds[operand] ?? (isConstant ? constants.length : REGISTERS_PER_FILE);
-    if (value >= bound) reject('operand', `has ${value} for an operand of type ${operand}`);
-    if (operand in bounds) return 0n;
-    if (operand[0] === '=') return registerBit(operand[1]!, value);
-    if (!isConstant) {
-      if (!(written & registerBit(operand, value)))
-        reject('unwritten_register', `reads ${operand}${value} too early`);
-    } else if (!checked.has(operand + value)) {
-      if (!HAS_TYPE[operand as ConstantType](constants[value]!))
-        reject('constant_type', `needs a constant of type ${operand}`);
-      checked.add(operand + value);
-    }
-    return 0n;
   }
 
-  function successors({ op, b, c }: Instruction): number[] {
-    if (op === Op.decide) return [];
-    if (op === Op.jump || op === Op.branch) {
-      if (c <= pc || c >= code.length) reject('jump', `jumps to ${c}, which is not a later instruction`);
-      return op === Op.jump ? [c] : [c, pc + 1];
+  function verifyOperand(type: Operand, value: number): void {
+    const isRegister = type in FILE_NUMBERS;
+    const bound = isRegister ? REGISTERS_PER_FILE : (bounds[type] ?? constants.length);
+    if (value >= bound) reject('operand', `has ${value} for an operand of type ${type}`);
+    if (isRegister) {
+      if (!(written! & bitOf(type, value))) reject('unwritten_register', `reads ${type}${value} too early`);
+    } else if (type === 'automaton' || type in HAS_TYPE) {
+      weights[type] ??= [];
+      weights[type][value] ??= examine(type, value);
+      weight += weights[type][value] + (type !== 'automaton' && holes[value] ? names : 0);
     }
-    if (op !== Op.select) return [pc + 1];
-    const table = (constants[b] as string[]).map((_, index) => pc + 1 + index);
-    if (table.some((entry) => code[entry]?.op !== Op.jump)) reject('jump_table', 'lacks a jump for a case');
-    return [...table, pc + 1 + table.length];
+  }
+
+  function examine(type: Operand, index: number): number {
+    if (type === 'automaton') return weightOfAutomaton(automata[index]!, classes);
+    if (!HAS_TYPE[type as ConstantType](constants[index]!))
+      reject('constant_type', `needs a constant of type ${type}`);
+    return weightOfConstant(constants[index]!);
+  }
+
+  function reach(target: number): void {
+    writtenAt.set(target, (writtenAt.get(target) ?? written!) & written!);
   }
 
   for (; pc < code.length; pc++) {
-    const instruction = code[pc]!;
-    const before = writtenAt.get(pc) ?? reject('unreachable', 'cannot be reached');
-    writtenAt.delete(pc);
-    const [a, b, c] =
-      OPERANDS[instruction.op] ?? reject('opcode', `has the unknown opcode ${instruction.op}`);
-    const after =
-      before |
-      verifyOperand(a, instruction.a, before) |
-      verifyOperand(b, instruction.b, before) |
-      verifyOperand(c, instruction.c, before);
-    weight += weigh(instruction);
+    const { op, a, b, c } = code[pc]!;
+    if (writtenAt.has(pc)) {
+      written = writtenAt.get(pc)! & (written ?? -1n);
+      writtenAt.delete(pc);
+    }
+    if (written === undefined) reject('unreachable', 'cannot be reached');
+    const types = OPERANDS[op] ?? reject('opcode', `has the unknown opcode ${op}`);
+    // Only `a` is ever written, and its one byte can name no register that does not exist.
+    const writes = types[0][0] === '=';
+    if (!writes) verifyOperand(types[0], a);
+    verifyOperand(types[1], b);
+    verifyOperand(types[2], c);
+    if (writes) written |= bitOf(types[0][1]!, a);
+
+    if (op === Op.unanswered) names++;
+    weight += op === Op.bind_unanswered ? 1 + names : 1;
     if (weight > MAX_WEIGHT) reject('cost', 'makes the program too costly');
-    for (const next of successors(instruction)) writtenAt.set(next, (writtenAt.get(next) ?? after) & after);
+
+    if (op === Op.jump || op === Op.branch) {
+      if (c <= pc || c >= code.length) reject('jump', `jumps to ${c}, which is not a later instruction`);
+      reach(c);
+    } else if (op === Op.select) {
+      for (let entry = pc + 1; entry <= pc + (constants[b] as string[]).length; entry++) {
+        if (code[entry]?.op !== Op.jump) reject('jump_table', 'lacks a jump for a case');
+        reach(entry + 1);
+      }
+    }
+    if (op === Op.jump || op === Op.decide) written = undefined;
   }
-  if (writtenAt.size > 0) throw new InvalidProgram('no_decision', 'the code can end without a decision');
+  if (written !== undefined || writtenAt.size > 0)
+    throw new InvalidProgram('no_decision', 'the code can end without a decision');
 }

@@ -62,12 +62,14 @@ describe('the conformance vectors', () => {
     );
   });
 
-  it.each([0, 2000, undefined])('pass time after time, with a cache of %s bytes', (cacheBytes) => {
+  it.each([0, 8000, undefined])('pass time after time, with a cache of %s bytes', (cacheBytes) => {
     const failing = startingWith('vm/').filter((vector) => {
       const { request_json, request = JSON.parse(request_json ?? 'null') } = vector.question;
       const program = load(programOf(vector.question), { cacheBytes });
-      // A program that is used often is linked again, for speed.
-      const decisions = Array.from({ length: 40 }, () => program.decide(request));
+      // A program that is used often builds DFAs and a decision tree.
+      const decisions = Array.from({ length: cacheBytes === undefined ? 300 : 40 }, () =>
+        program.decide(request),
+      );
       const { trace } = program.explain(request);
       return !decisions.every((decision) => satisfies(vector, { decision, trace }));
     });

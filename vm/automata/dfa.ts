@@ -2,7 +2,7 @@ import { StateKind } from '../image.js';
 import { ABNORMAL, type Shape } from '../primitives/shapes.js';
 import type { Cache } from './cache.js';
 import type { Nfa, Threads } from './nfa.js';
-import { boundsUpTo, contains, EDGE, type Ranges, union } from './ranges.js';
+import { ASCII, boundsUpTo, contains, EDGE, type Ranges, union } from './ranges.js';
 
 /** What a row of the table stands for. */
 interface Configuration {
@@ -16,14 +16,18 @@ interface Configuration {
 const TRUSTED = -2;
 
 /** Entries of the table that are not rows. `ABNORMAL` is another: the subject must be normalised first. */
-const UNSEEN = 0;
-const ALL_FOUND = -2;
+enum Entry {
+  unseen = 0,
+  allFound = -2,
+}
 
 /** Rows that always exist. The scratch row remembers nothing, so walking through it is NFA simulation. */
-const SCRATCH = 0;
-const START = 1;
-const TRUSTED_START = 2;
-const FIXED_ROWS = 3;
+enum Row {
+  scratch,
+  untrusted,
+  trusted,
+  count,
+}
 
 /** A DFA that is built as subjects need it. A state is the offset of its row in the table. */
 export class Dfa {
@@ -32,12 +36,11 @@ export class Dfa {
   readonly start: number;
   readonly trustedStart: number;
 
-  readonly nfa: Nfa;
+  readonly #nfa: Nfa;
   readonly #shape: Shape | undefined;
   readonly #cache: Cache;
-  /** Symbols between two neighbouring cuts behave alike, and share a column. */
+  /** Each ASCII symbol has a column. The others share one where they lie between the same two cuts, and so behave alike. */
   readonly #cuts: Ranges;
-  readonly #asciiColumns = new Uint8Array(128);
   /** Rows end with two more entries: the result at `EDGE`, and whether no match is under way. */
   readonly #width: number;
   readonly #lookbehinds: Ranges[];
@@ -51,17 +54,16 @@ export class Dfa {
   #symbolByContext!: Map<string, number>;
 
   constructor(nfa: Nfa, shape: Shape | undefined, cache: Cache) {
-    this.nfa = nfa;
+    this.#nfa = nfa;
     this.#shape = shape;
     this.#cache = cache;
     const tested = nfa.classesOf(StateKind.char, StateKind.behind, StateKind.ahead).flat();
-    this.#cuts = [...new Set([0, 128, ...tested, ...(shape?.cuts ?? [])])]
-      .filter((cut) => cut < EDGE)
+    this.#cuts = [...new Set(tested)]
+      .filter((cut) => cut > ASCII && cut < EDGE)
       .sort((left, right) => left - right);
-    for (let unit = 0; unit < 128; unit++) this.#asciiColumns[unit] = boundsUpTo(this.#cuts, unit) - 1;
-    this.#width = this.#cuts.length + 2;
-    this.start = (shape ? START : TRUSTED_START) * this.#width;
-    this.trustedStart = TRUSTED_START * this.#width;
+    this.#width = ASCII + this.#cuts.length + 3;
+    this.trustedStart = Row.trusted * this.#width;
+    this.start = shape ? Row.untrusted * this.#width : this.trustedStart;
     this.#lookbehinds = nfa.classesOf(StateKind.behind);
     this.#accepting = nfa.states.filter(({ kind }) => kind === StateKind.accept).length;
     this.#allLabels = union(nfa.classesOf(StateKind.accept));
@@ -69,8 +71,8 @@ export class Dfa {
   }
 
   forget(): void {
-    this.#table = new Int32Array(FIXED_ROWS * this.#width);
-    this.#table[FIXED_ROWS * this.#width - 1] = 1;
+    this.#table = new Int32Array(Row.count * this.#width);
+    this.#table[Row.count * this.#width - 1] = 1;
     this.#rows = [TRUSTED, 0, TRUSTED].map((shape) => ({ threads: [], previous: EDGE, shape }));
     this.#rowByKey = new Map();
     this.#results = [[]];
@@ -79,14 +81,13 @@ export class Dfa {
 
   /** The state after `text` from `from` to `to`. A negative state is final. */
   walk(text: string, from: number, to: number, start: number): number {
-    const columns = this.#asciiColumns;
     let state = start;
     let at = from;
     while (state >= 0) {
       // The hot loop makes no call, so the table's address and length stay in registers.
       for (const table = this.#table; at < to; at++) {
         const unit = text.charCodeAt(at);
-        const next = unit < 128 ? table[state + columns[unit]!]! : UNSEEN;
+        const next = unit < ASCII ? table[state + unit]! : Entry.unseen;
         if (next <= 0) break;
         state = next;
       }
@@ -101,9 +102,9 @@ export class Dfa {
 
   /** The labels found if the subject ends in `state`; `undefined` if it was not normal. */
   finish(state: number): Ranges | undefined {
-    if (state < 0) return state === ALL_FOUND ? this.#allLabels : undefined;
+    if (state < 0) return state === Entry.allFound ? this.#allLabels : undefined;
     const result = this.#table[state + this.#width - 2]!;
-    return result > 0 ? this.#results[result] : result === UNSEEN ? this.#learnEnd(state) : undefined;
+    return result > 0 ? this.#results[result] : result === Entry.unseen ? this.#learnEnd(state) : undefined;
   }
 
   /** Whether no match is under way, so that text in which none can start may be skipped. */
@@ -112,31 +113,31 @@ export class Dfa {
   }
 
   #step(state: number, symbol: number): number {
-    const column = symbol < 128 ? this.#asciiColumns[symbol]! : boundsUpTo(this.#cuts, symbol) - 1;
+    const column = symbol < ASCII ? symbol : ASCII + boundsUpTo(this.#cuts, symbol);
     return this.#table[state + column] || this.#learn(state, column, symbol);
   }
 
   #learn(state: number, column: number, symbol: number): number {
     const from = this.#rows[state / this.#width]!;
-    const shape = from.shape === TRUSTED ? TRUSTED : this.#shape!.step(from.shape, symbol);
+    const shape = from.shape === TRUSTED ? TRUSTED : this.#shape!(from.shape, symbol);
     const next =
       shape === ABNORMAL
         ? ABNORMAL
         : this.#stateOf({
-            threads: this.nfa.step(from.threads, from.previous, symbol),
+            threads: this.#nfa.step(from.threads, from.previous, symbol),
             previous: this.#contextOf(symbol),
             shape,
           });
-    // The scratch row's offset is `UNSEEN`, so a step into it is not remembered either.
-    if (state !== SCRATCH) this.#table[state + column] = next;
+    // The scratch row's offset is `Entry.unseen`, so a step into it is not remembered either.
+    if (state !== Row.scratch) this.#table[state + column] = next;
     return next;
   }
 
   #learnEnd(state: number): Ranges | undefined {
     const { threads, previous, shape } = this.#rows[state / this.#width]!;
-    const normal = shape === TRUSTED || this.#shape!.step(shape, EDGE) !== ABNORMAL;
-    const labels = normal ? this.nfa.labels(this.nfa.step(threads, previous, EDGE)) : undefined;
-    if (state !== SCRATCH && this.#cache.reserve(this, 64 + 16 * (labels?.length ?? 0))) {
+    const normal = shape === TRUSTED || this.#shape!(shape, EDGE) !== ABNORMAL;
+    const labels = normal ? this.#nfa.labels(this.#nfa.step(threads, previous, EDGE)) : undefined;
+    if (state !== Row.scratch && this.#cache.reserve(this, 64 + 16 * (labels?.length ?? 0))) {
       this.#table[state + this.#width - 2] = labels ? this.#results.push(labels) - 1 : ABNORMAL;
     }
     return labels;
@@ -153,8 +154,8 @@ export class Dfa {
 
   #stateOf(configuration: Configuration): number {
     const { threads, previous, shape } = configuration;
-    const found = threads.filter((state) => this.nfa.accepts(state)).length;
-    if (found === this.#accepting && shape === TRUSTED) return ALL_FOUND;
+    const found = threads.filter((state) => this.#nfa.accepts(state)).length;
+    if (found === this.#accepting && shape === TRUSTED) return Entry.allFound;
 
     const key = `${previous} ${shape} ${threads}`;
     let row = this.#rowByKey.get(key);
@@ -169,7 +170,7 @@ export class Dfa {
         this.#table = larger;
       }
     }
-    row ??= SCRATCH;
+    row ??= Row.scratch;
     this.#rows[row] = configuration;
     this.#table[(row + 1) * this.#width - 1] = found === threads.length ? 1 : 0;
     return row * this.#width;

@@ -1,9 +1,13 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { compile } from '../../compiler/index.js';
+import { assemble, compile } from '../../compiler/index.js';
 import { regex, text } from '../../testing/generators/patterns.js';
 import { regexSource } from '../../testing/reference/native-patterns.js';
+import { decode } from '../decode.js';
 import { load } from '../index.js';
+import { FORMS } from '../primitives/forms.js';
+import { Cache } from './cache.js';
+import { Matcher } from './matcher.js';
 
 const numRuns = Number(process.env.PROPERTY_RUNS ?? 300);
 
@@ -29,7 +33,9 @@ it("finds what the host's RegExp finds, whatever the cache holds", () => {
       fc.array(regex, { minLength: 1, maxLength: 3 }),
       fc.array(text, { minLength: 30, maxLength: 30 }),
       (regexes, subjects) => {
-        for (const matcher of [0, 2000, undefined].map((cacheBytes) => matcherOf(regexes, { cacheBytes }))) {
+        for (const matcher of [0, 8000, undefined].map((cacheBytes) => matcherOf(regexes, { cacheBytes }))) {
+          // Enough text to earn a DFA.
+          matcher('~'.repeat(256));
           expect(subjects.map(matcher)).toEqual(subjects.map((subject) => firstNative(regexes, subject)));
         }
       },
@@ -89,3 +95,33 @@ it('decides alike after text that overflows the cache', () => {
     -1, 0, -1, 0,
   ]);
 });
+
+it.each(FORMS.map(({ name }) => name))(
+  'finds the same in %s with a DFA as a new matcher does without',
+  (form) => {
+    // A label for each way that a subject can start or end, so that any change to it shows.
+    const marks = ['"a"', '"A"', '"."', '"/"', '" "', '"é"'];
+    const states = marks.map(
+      (mark, at) => `s${at}: accept (${at})\nt${at}: char (${mark}) s${at}\nu${at}: behind (edge) t${at}
+      e${at}: accept (${at + 10})\nf${at}: ahead (edge) e${at}\ng${at}: char (${mark}) f${at}
+      h${at}: fork u${at} g${at}\nall${at}: fork h${at} ${at > 0 ? `all${at - 1}` : 'h0'}`,
+    );
+    const { automata, classes } = decode(
+      assemble(`.info {"policy_hash": "", "policies": []}\n.code\ndecide {"decision": "allow"}
+      .automaton marks ${form}\n${states.join('\n')}`),
+    );
+    const fresh = () => new Matcher(automata[0], classes, new Cache(2 ** 20));
+    const warm = fresh();
+    warm.scan(`+${'a'.repeat(300)}`.slice(form === 'added_lines' ? 0 : 1));
+    const unit = fc.constantFrom('a', 'a', 'A', '.', '/', '\\', ' ', '+', '\n', 'é', 'e\u0301');
+    fc.assert(
+      fc.property(fc.string({ unit, maxLength: 6 }), (subject) => {
+        expect([warm.scan(subject), warm.scan(subject)]).toEqual([
+          fresh().scan(subject),
+          fresh().scan(subject),
+        ]);
+      }),
+      { numRuns: 3 * numRuns },
+    );
+  },
+);

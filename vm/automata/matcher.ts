@@ -1,99 +1,111 @@
 import type { Automaton } from '../image.js';
+import { isList } from '../json.js';
+import { Names } from '../names.js';
 import { FORMS, type Form } from '../primitives/forms.js';
-import { interned } from '../request.js';
+import {
+  DFA_PAYS_AFTER_TEXT,
+  LONG_TEXT,
+  MAX_NUMBERED,
+  MAX_WALK,
+  MIN_WALK,
+  PREFILTER_PAYS_AFTER_TEXT,
+} from '../tuning.js';
 import type { Cache } from './cache.js';
 import { Dfa } from './dfa.js';
 import { Nfa } from './nfa.js';
 import { PREFILTER_BYTES, Prefilter } from './prefilter.js';
-import { type Ranges, union } from './ranges.js';
+import { areEqual, type Ranges, union } from './ranges.js';
 
 export type Labels = Ranges;
 
-/** How many names are remembered, and how long one may be. */
-const NAME_LENGTH = 64;
-const MAX_NAMES = 256;
-/** From this length, normalising and then filtering is quicker than walking it all. */
-const LONG_TEXT = 96;
-/** Building the prefilter costs about as much as walking this much text, so it waits for that much. */
-const PREFILTER_PAYS_AFTER = 64 * 1024;
-/** How far the DFA walks from a candidate. Where candidates are dense, it walks further each time. */
-const MIN_WALK = 8;
-const MAX_WALK = 1024;
+const NOTHING: Labels = [];
 
-/** Finds the labels of one automaton in a string, by the quickest means that the cache allows. */
+/** Finds the labels of one automaton in a string, by the quickest means that it has earned and the cache allows. */
 export class Matcher {
-  readonly #automaton: Automaton;
-  readonly #classes: readonly Ranges[];
-  readonly #cache: Cache;
+  readonly #nfa: Nfa;
   readonly #form: Form;
-  readonly #repeats: boolean;
+  readonly #cache: Cache;
+  readonly #numbered = [NOTHING];
+  #searched = 0;
   #dfa: Dfa | undefined;
   #prefilter: Prefilter | undefined;
-  #walked = 0;
-  readonly #names = new Map<string, Labels>();
+  #names: Names<readonly [labels: Labels, number: number]> | undefined;
 
-  constructor(automaton: Automaton, classes: readonly Ranges[], cache: Cache) {
-    this.#automaton = automaton;
-    this.#classes = classes;
+  constructor({ form, states }: Automaton, classes: readonly Ranges[], cache: Cache) {
+    this.#nfa = new Nfa(states, classes);
+    this.#form = FORMS[form]!;
     this.#cache = cache;
-    this.#form = FORMS[automaton.form]!;
-    this.#repeats = this.#form.repeats === true;
   }
 
   /** `undefined` unless `text` is a string. */
   scan(text: unknown): Labels | undefined {
-    if (typeof text !== 'string') return undefined;
-    if (!this.#repeats || text.length > NAME_LENGTH) return this.#search(text);
-    return this.#names.get(text) ?? this.#remember(text, this.#search(text));
+    return typeof text === 'string' ? (this.#names?.get(text)?.[0] ?? this.#search(text)) : undefined;
   }
 
   /** `undefined` unless `items` is a list. */
   scanItems(items: unknown): Labels | undefined {
-    return Array.isArray(items) ? unionOver(items, (item) => this.scan(item) ?? NOTHING) : undefined;
+    return isList(items) ? unionOver(items, (item) => this.scan(item) ?? NOTHING) : undefined;
+  }
+
+  /** The number of what `scan` finds. */
+  classify(text: string): number {
+    return this.#names?.get(text)?.[1] ?? this.numberOf(this.#search(text));
+  }
+
+  /** A number that only equal sets of labels ever have, or -1 once there are too many. */
+  numberOf(labels: Labels): number {
+    const numbered = this.#numbered;
+    for (let at = 0; at < numbered.length; at++) if (areEqual(numbered[at]!, labels)) return at;
+    return numbered.length + labels.length < MAX_NUMBERED ? numbered.push(labels) - 1 : -1;
   }
 
   forget(): void {
-    this.#names.clear();
-    this.#prefilter = undefined;
-    this.#walked = 0;
-  }
-
-  #remember(name: string, labels: Labels): Labels {
-    if (this.#names.size < MAX_NAMES && this.#cache.reserve(this, 192 + 16 * labels.length))
-      this.#names.set(interned(name), labels);
-    return labels;
+    this.#names = this.#prefilter = undefined;
+    this.#searched = 0;
   }
 
   #search(text: string): Labels {
     if (this.#cache.full) this.#cache.clear();
-    this.#dfa ??= new Dfa(new Nfa(this.#automaton.states, this.#classes), this.#form.shape, this.#cache);
     const dfa = this.#dfa;
+    if (dfa === undefined || text.length >= LONG_TEXT) return this.#searchNormalised(text);
     // Most text is already normal, and the walk itself finds that out.
-    const labels = text.length < LONG_TEXT && dfa.finish(dfa.walk(text, 0, text.length, dfa.start));
-    if (labels) return labels;
-    const subjects = this.#form.normalise(text);
-    if (typeof subjects === 'string') return this.#searchSubject(dfa, subjects);
-    return unionOver(subjects, (subject) => this.#searchSubject(dfa, subject));
+    const labels = dfa.finish(dfa.walk(text, 0, text.length, dfa.start)) ?? this.#searchNormalised(text);
+    if (this.#form.repeats === true) this.#remember(text, labels);
+    return labels;
   }
 
-  #searchSubject(dfa: Dfa, subject: string): Labels {
-    const prefilter =
-      subject.length < LONG_TEXT ? undefined : (this.#prefilter ?? this.#earnPrefilter(dfa, subject.length));
-    const end = prefilter?.selective
-      ? walkCandidates(dfa, prefilter, subject)
-      : dfa.walk(subject, 0, subject.length, dfa.trustedStart);
+  #remember(name: string, labels: Labels): void {
+    this.#names ??= new Names();
+    if (!this.#names.isCrowded(name) && this.#cache.reserve(this, 512 + 16 * labels.length))
+      this.#names.set(name, [labels, this.numberOf(labels)]);
+  }
+
+  #searchNormalised(text: string): Labels {
+    const subjects = this.#form.normalise(text);
+    if (typeof subjects === 'string') return this.#searchSubject(subjects);
+    return unionOver(subjects, (subject) => this.#searchSubject(subject));
+  }
+
+  #searchSubject(subject: string): Labels {
+    this.#searched += subject.length + 1;
+    if (this.#searched < DFA_PAYS_AFTER_TEXT) return this.#nfa.search(subject);
+    this.#dfa ??= new Dfa(this.#nfa, this.#form.shape, this.#cache);
+    const dfa = this.#dfa;
+    const isLong = subject.length >= LONG_TEXT;
+    if (
+      isLong &&
+      !this.#prefilter &&
+      this.#searched >= PREFILTER_PAYS_AFTER_TEXT &&
+      this.#cache.reserve(this, PREFILTER_BYTES)
+    )
+      this.#prefilter = new Prefilter(this.#nfa);
+    const end =
+      isLong && this.#prefilter
+        ? walkCandidates(dfa, this.#prefilter, subject)
+        : dfa.walk(subject, 0, subject.length, dfa.trustedStart);
     return dfa.finish(end)!;
   }
-
-  #earnPrefilter(dfa: Dfa, length: number): Prefilter | undefined {
-    this.#walked += length;
-    if (this.#walked >= PREFILTER_PAYS_AFTER && this.#cache.reserve(this, PREFILTER_BYTES))
-      this.#prefilter = new Prefilter(dfa.nfa);
-    return this.#prefilter;
-  }
 }
-
-const NOTHING: Labels = [];
 
 function unionOver<Item>(items: readonly Item[], labelsOf: (item: Item) => Labels): Labels {
   let all = NOTHING;

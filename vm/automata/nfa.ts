@@ -28,10 +28,21 @@ export class Nfa {
     });
   }
 
+  /** The labels found in `subject`. */
+  search(subject: string): Ranges {
+    let threads: Threads = [];
+    let previous = EDGE;
+    for (const character of subject) {
+      const symbol = character.codePointAt(0)!;
+      threads = this.step(threads, previous, symbol);
+      previous = symbol;
+    }
+    return this.labels(this.step(threads, previous, EDGE));
+  }
+
   /** The threads after `symbol`, which follows `previous`. Stepping over `EDGE` ends the subject. */
   step(threads: Threads, previous: number, symbol: number): Threads {
-    const states = this.states;
-    const classes = this.classes;
+    const { states, classes } = this;
     const visited = this.#visited;
     const added = this.#added;
     const now = ++this.#steps;

@@ -26,8 +26,6 @@ const view = new DataView(bytes.buffer);
 
 /** Finds the places in a long text where a match may start. It never misses one. */
 export class Prefilter {
-  /** False if a pattern matches the empty text, and so starts everywhere. `skip` must not be called then. */
-  readonly selective: boolean;
   readonly #table: Int32Array;
   #chunkEnd = 0;
   #chunkBytes = 0;
@@ -37,9 +35,7 @@ export class Prefilter {
   #byte = 0;
 
   constructor(nfa: Nfa) {
-    const table = buildTable(nfa);
-    this.selective = table !== undefined;
-    this.#table = table ?? new Int32Array(0);
+    this.#table = buildTable(nfa);
   }
 
   /** Call before each new text. */
@@ -71,11 +67,8 @@ export class Prefilter {
   #seek(toUnit: number, toByte: number): void {
     let unit = this.#unit;
     let byte = this.#byte;
-    for (
-      let room = Math.min(toUnit - unit, toByte - byte);
-      room > 0;
-      room = Math.min(toUnit - unit, toByte - byte)
-    ) {
+    while (unit < toUnit && byte < toByte) {
+      const room = Math.min(toUnit - unit, toByte - byte);
       let ascii = this.#chunkIsAscii ? room : 0;
       while (ascii + 4 <= room && (view.getInt32(byte + ascii, true) & 0x80808080) === 0) ascii += 4;
       const lead = bytes[byte]!;
@@ -150,7 +143,7 @@ function firstBytes(classes: Ranges[]): number[] {
   );
 }
 
-function buildTable(nfa: Nfa): Int32Array | undefined {
+function buildTable(nfa: Nfa): Int32Array {
   const classOf = (state: number): Ranges => nfa.classes[nfa.states[state]!.a]!;
   // Past a code point of several bytes, the offsets of what follows are not known.
   const advance = (frontier: number[]): Frontier =>
@@ -163,7 +156,8 @@ function buildTable(nfa: Nfa): Int32Array | undefined {
 
   const table = new Int32Array(65536);
   const first = frontierOf(nfa, [nfa.states.length - 1], nfa.states.length);
-  if (!first) return undefined;
+  // A pattern that matches the empty text starts everywhere.
+  if (!first) return table.fill(-1);
   const bucketOf = new Map(
     [...new Set(first.map(classOf))].map((ranges, index) => [ranges, index % BUCKETS]),
   );
@@ -183,6 +177,5 @@ function buildTable(nfa: Nfa): Int32Array | undefined {
       }
     }
   }
-  if (everywhere) for (let pair = 0; pair < table.length; pair++) table[pair]! |= everywhere;
-  return table;
+  return everywhere ? table.map((bits) => bits | everywhere) : table;
 }

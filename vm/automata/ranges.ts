@@ -1,6 +1,8 @@
 /** A set of integers, as ascending bounds: each pair is a range from its first up to, not including, its second. */
 export type Ranges = readonly number[];
 
+/** The number of ASCII symbols. */
+export const ASCII = 128;
 /** The symbol that stands before the start of a subject and after its end. */
 export const EDGE = 0x110000;
 /** The number of symbols: every code point, and `EDGE`. */
@@ -20,6 +22,12 @@ export function boundsUpTo(bounds: Ranges, value: number): number {
 
 export function contains(ranges: Ranges, value: number): boolean {
   return (boundsUpTo(ranges, value) & 1) === 1;
+}
+
+export function areEqual(left: Ranges, right: Ranges): boolean {
+  if (left.length !== right.length) return false;
+  for (let at = 0; at < left.length; at++) if (left[at] !== right[at]) return false;
+  return true;
 }
 
 export function union(sets: readonly Ranges[]): Ranges {

@@ -9,7 +9,7 @@ export interface Form {
   /** Recognises strings that are their own subject. Absent if all are. */
   readonly shape: Shape | undefined;
   /** Whether its strings are mostly names, such as those of tools, which come again and again. */
-  readonly repeats?: boolean;
+  readonly repeats?: true;
   normalise(text: string): string | readonly string[];
 }
 

@@ -4,26 +4,16 @@ export const ABNORMAL = -1;
 
 /**
  * A small machine, started in state 0, that reaches `ABNORMAL` on any string that its form would change.
- * It may also reach it on others, which only costs time. It runs inside the DFA, so it is free.
+ * It may also reach it on others, which only costs time, and does on all that are not ASCII. It runs inside the DFA, so
+ * it is free.
  */
-export interface Shape {
-  /** The ASCII code points at which `step` starts to behave differently. */
-  readonly cuts: readonly number[];
-  step(state: number, symbol: number): number;
-}
+export type Shape = (state: number, symbol: number) => number;
 
 /** `rows[state][kind]` is the next state. A symbol's kind is the first of `kinds` to match it, and `EDGE`'s is last. */
 function shape(kinds: RegExp[], rows: number[][]): Shape {
   const kindOf = (symbol: number): number =>
     symbol < 128 ? kinds.findIndex((kind) => kind.test(String.fromCharCode(symbol))) : -1;
-  return {
-    get cuts() {
-      return Array.from({ length: 128 }, (_, unit) => unit).filter(
-        (unit) => kindOf(unit) !== kindOf(unit - 1),
-      );
-    },
-    step: (state, symbol) => rows[state]![symbol === EDGE ? kinds.length : kindOf(symbol)] ?? ABNORMAL,
-  };
+  return (state, symbol) => rows[state]![symbol === EDGE ? kinds.length : kindOf(symbol)] ?? ABNORMAL;
 }
 
 const X = ABNORMAL;

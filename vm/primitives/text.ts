@@ -15,12 +15,20 @@ export function nfc(text: string): string {
   return text.normalize('NFC');
 }
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: Python's `strip` counts these four as space.
-const OUTER_SPACE = /^[\p{space}\x1c-\x1f]+|(?<![\p{space}\x1c-\x1f])[\p{space}\x1c-\x1f]+$/gu;
+/** Python's `strip`: Unicode's white space, and four separators. */
+function strip(text: string): string {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the separators.
+  const isSpace = (at: number): boolean => /(?!\ufeff)[\s\x1c-\x1f\x85]/.test(text[at]!);
+  let start = 0;
+  let end = text.length;
+  while (start < end && isSpace(start)) start++;
+  while (start < end && isSpace(end - 1)) end--;
+  return text.slice(start, end);
+}
 
 /** Trims and removes case. Going through upper case makes `ß`, `ẞ` and `ss` alike. */
 export function fold(text: string): string {
-  const lower = text.replace(OUTER_SPACE, '').toLowerCase();
+  const lower = strip(text).toLowerCase();
   return isAscii(lower) ? lower : lower.toUpperCase().toLowerCase().replaceAll('ς', 'σ');
 }
 

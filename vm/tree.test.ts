@@ -1,0 +1,174 @@
+import fc from 'fast-check';
+import { expect, it, vi } from 'vitest';
+import { assemble, compile } from '../compiler/index.js';
+import { hushspecAction, hushspecPolicy } from '../testing/generators/hushspec.js';
+import { load } from './index.js';
+import { Machine } from './machine.js';
+
+const numRuns = Number(process.env.PROPERTY_RUNS ?? 300);
+
+const programOf = (code, automata = '') =>
+  assemble(
+    `.info {"policy_hash": "", "policies": []}\n.code\n${code}\ndecide {"decision": "allow"}\n${automata}`,
+  );
+
+/** Past the runs that come before learning. */
+function warmed(bytes, options) {
+  const program = load(bytes, options);
+  for (let run = 0; run < 40; run++) program.decide({});
+  return program;
+}
+
+/** `explain` always runs the machine. Returns how many decisions did not. */
+function expectAgreement(program, requests) {
+  const expected = requests.map((request) =>
+    JSON.stringify({ ...program.explain(request), trace: undefined }),
+  );
+  const run = vi.spyOn(Machine.prototype, 'run');
+  try {
+    for (let pass = 0; pass < 2; pass++)
+      expect(requests.map((request) => JSON.stringify(program.decide(request)))).toEqual(expected);
+    return 2 * requests.length - run.mock.calls.length;
+  } finally {
+    run.mockRestore();
+  }
+}
+
+/** Each finds the label 0 for one letter, and 1 for the other. */
+const AUTOMATA = ['text', 'folded']
+  .map(
+    (form, at) => `.automaton a${at} ${form}
+      zero: accept (0)
+      one:  accept (1)
+      x:    char ("x") zero
+      y:    char ("y") one
+            fork x y`,
+  )
+  .join('\n');
+
+const ALL = '(missing null boolean number string list map)';
+const PRELUDE = `load v0 ["a"] ${ALL}\nconstant v1 "x"\nnumber n0 1\nnumber n1 2\nscan m0 v1 a0\ntruth t0 true\ntruth t1 unknown`;
+
+/** Every instruction that a field can reach, on so few registers that they meet and are overwritten. */
+const instruction = fc
+  .tuple(
+    fc.constantFrom(
+      'load v# ["a"] ALL',
+      'load v# ["b"] ALL',
+      'load v# ["b", "c"] ALL',
+      'load v# ["b"] (missing boolean number string list map)',
+      'constant v# 1',
+      'clip v# v# 1',
+      'measure n# v# number',
+      'measure n# v# decimal',
+      'clock n# v# "UTC"',
+      'number n# 1',
+      'add n# n# 1',
+      'min n# n# 1',
+      'divide n# n# n#',
+      'scan m0 v# a#\nhit t# m0 0',
+      'scan_items m0 v# a#\nhit t# m0 0',
+      'hit t# m0 #',
+      'kind t# v# (null string)',
+      'equals t# v# true',
+      'equals t# v# "x"',
+      'equals t# v# [1]',
+      'has t# v# 1',
+      'lt t# n# 1',
+      'le t# n# 1',
+      'gt t# n# #',
+      'ge t# n# 2',
+      'and t# t# t#',
+      'select v# ["x", "1"]\njump @\njump @_\npush "cases" 0\n@: push "cases" 1\n@_: not t0 t0',
+      'bind v#\npush "bound" <>',
+      'bind_number n#\npush "bound" <>',
+      'branch t# (true) @\nload v# ["c"] ALL\nunanswered "c"\n@: bind_unanswered\nput "names" <>',
+    ),
+    fc.array(fc.nat(1), { minLength: 4, maxLength: 4 }),
+  )
+  .map(([text, [...digits]]) => text.replaceAll('ALL', ALL).replaceAll('#', () => digits.pop()));
+
+/** Shows the truths in the decision. */
+const SHOW = [0, 1]
+  .flatMap((t) =>
+    ['true', 'unknown'].map(
+      (truth) => `branch t${t} (${truth}) @${t}${truth}\npush "not" "${t} ${truth}"\n@${t}${truth}: `,
+    ),
+  )
+  .join('');
+
+const value = fc.constantFrom(
+  ...[
+    undefined,
+    null,
+    true,
+    false,
+    0,
+    1,
+    2,
+    Number.NaN,
+    '',
+    'x',
+    'X',
+    'y',
+    'xy',
+    '1',
+    '2',
+    '2024-01-01T00:00:00Z',
+  ],
+  ...[[], [1], ['x'], ['y', 'x'], { c: 'x' }, { c: 1 }, `${'z'.repeat(5000)}x`, 'z'.repeat(5000)],
+);
+
+it('decides as the machine does, whatever the instructions and however little room it has', () => {
+  let learnt = 0;
+  fc.assert(
+    fc.property(
+      fc.array(instruction, { minLength: 1, maxLength: 8 }),
+      fc.array(fc.record({ a: value, b: value, c: value }), { minLength: 80, maxLength: 80 }),
+      fc.constantFrom(undefined, undefined, 20_000),
+      (instructions, requests, cacheBytes) => {
+        const code = instructions.map((text, at) => `${text}\n${SHOW}`.replaceAll('@', `L${at}_`)).join('');
+        learnt += expectAgreement(
+          warmed(programOf(`${PRELUDE}\n${code}put "end" 1`, AUTOMATA), { cacheBytes }),
+          requests,
+        );
+      },
+    ),
+    { numRuns },
+  );
+  expect(learnt).toBeGreaterThan(40 * numRuns);
+});
+
+it('does so for compiled policies', () => {
+  let learnt = 0;
+  const requests = fc.sample(hushspecAction, 200);
+  for (const policy of fc.sample(hushspecPolicy, numRuns / 10))
+    learnt += expectAgreement(warmed(compile(JSON.stringify(policy)).bytes), requests);
+  expect(learnt).toBeGreaterThan(20 * numRuns);
+});
+
+it('does so when a field gives more sets of labels than can be numbered', () => {
+  const tools = Array.from({ length: 200 }, (_, at) => `^tool${at}$`);
+  const policy = { hushspec: '1.0.0', rules: { shell_commands: { forbidden_patterns: tools } } };
+  const requests = tools.map((_, at) => ({ type: 'shell_command', target: `tool${at}` }));
+  const learnt = expectAgreement(warmed(compile(JSON.stringify(policy)).bytes), requests);
+  expect(learnt).toBeGreaterThan(20);
+  expect(learnt).toBeLessThan(100);
+});
+
+it('lets no caller change a decision that it shares', () => {
+  const program = warmed(programOf('push "hits" {"score": <>}'));
+  const decision = program.decide({});
+  expect(program.decide({ other: 1 })).toBe(decision);
+  expect([decision, decision.hits, decision.hits[0]].map(Object.isFrozen)).toEqual([true, true, true]);
+});
+
+it('stops growing when it has taken its share of the cache', () => {
+  const names = Array.from({ length: 10 }, (_, at) => `f${at}`);
+  const bytes = programOf(names.map((name) => `load v0 ["${name}"] ${ALL}\nequals t0 v0 1`).join('\n'));
+  const requests = Array.from({ length: 1024 }, (_, bits) =>
+    Object.fromEntries(names.map((name, at) => [name, (bits >> at) & 1])),
+  );
+  expect(expectAgreement(warmed(bytes), requests)).toBe(1024);
+  expect(expectAgreement(warmed(bytes, { cacheBytes: 100_000 }), requests)).toBeLessThan(100);
+});
