@@ -7,6 +7,9 @@ import { lateModules, onlyCommand, quickStart } from './start-up.js';
 /** Nearly every hook needs these, so they are not worth a file of their own. */
 const ALWAYS_NEEDED = /\/shell\//;
 
+/** Each of these is one bundle, which only a run that needs it reads. */
+const LIBRARIES = ['chevrotain', 'yaml'];
+
 /**
  * Builds the `policy` launcher and the bundles that it starts. A harness starts the hook before every tool
  * call, so the hook is kept small, with a bundle of its own for each lazy import.
@@ -35,16 +38,24 @@ export async function buildCommand(shared: BuildOptions): Promise<BuildResult[]>
   };
 
   const launcher = { entryPoints: { policy: 'cli/launcher.cts' }, outExtension: { '.js': '.cjs' } };
-  const results: BuildResult[] = [
-    await build({ ...commonJs, ...launcher }),
-    await bundle(commonJs, 'cli/main', 'cli/main.ts', [lateModules]),
-  ];
-  for (const name of ALONE)
-    results.push(await bundle(commonJs, `cli/${name}`, 'cli/main.ts', [onlyCommand(name), lateModules]));
+  const results: BuildResult[] = [await build({ ...commonJs, ...launcher })];
+  const add = async (name: string, source: string, ...plugins: Plugin[]): Promise<unknown> =>
+    results.push(await bundle(commonJs, name, source, plugins));
+  for (const name of LIBRARIES) await add(`lib/${name}`, name);
+  await add('cli/main', 'cli/main.ts', libraries, lateModules);
+  for (const name of ALONE) await add(`cli/${name}`, 'cli/main.ts', onlyCommand(name), libraries, lateModules);
   // The loop also visits the entries that the plugin adds.
-  for (const [source, name] of hookEntries) results.push(await bundle(commonJs, name, source, [keepLazy]));
+  for (const [source, name] of hookEntries) await add(name, source, keepLazy, libraries);
   return results;
 }
+
+const libraries: Plugin = {
+  name: 'libraries',
+  setup({ onResolve }) {
+    const filter = new RegExp(`^(${LIBRARIES.join('|')})$`);
+    onResolve({ filter }, ({ path }) => ({ path: `./lib/${path}.js`, external: true, sideEffects: false }));
+  },
+};
 
 /** Writes what the launcher loads: one function, in ASCII. That spares Node's loader and lets V8 cache it. */
 async function bundle(

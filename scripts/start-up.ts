@@ -29,6 +29,7 @@ const LATE: Record<string, string[]> = {
   'compiler/packs/line.js': ['parseLine'],
   'compiler/compile.js': ['compilePolicies'],
   'compiler/hushspec/lower.js': ['lower'],
+  'compiler/pbp/lower.js': ['lower'],
   'compiler/clawdstrike/index.js': ['clawdstrike'],
   'compiler/ogr/index.js': ['ogr'],
   'compiler/packs/index.js': ['hashimori'],
