@@ -1,7 +1,7 @@
 import { type Compiled, compilePolicies } from './compile.js';
 import { openBase, sourcesOf } from './files.js';
 import type { CompileOptions } from './format.js';
-import { infoOf, type ReadPolicy } from './policies.js';
+import { policyHashOf, type ReadPolicy } from './policies.js';
 import { readTexts } from './texts.js';
 
 type Names = string | readonly string[];
@@ -17,5 +17,5 @@ export function compileFile(names: Names, options?: CompileOptions): Compiled {
 
 /** The policy hash of what `compileFile` would compile. */
 export function hashFile(names: Names, options?: CompileOptions): string {
-  return infoOf(readFiles(names, options)).policy_hash;
+  return policyHashOf(readFiles(names, options));
 }

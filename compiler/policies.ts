@@ -31,10 +31,14 @@ export function canonicalOf(policies: readonly ReadPolicy[]): string {
     : canonicalJson({ policies: policies.map(({ hash }) => hash) });
 }
 
+export function policyHashOf(policies: readonly ReadPolicy[]): string {
+  return policies.length === 1 ? policies[0]!.hash : hashOf(canonicalOf(policies));
+}
+
 /** What a program compiled from these policies says of them. */
 export function infoOf(policies: readonly ReadPolicy[]): ProgramInfo {
   return {
-    policy_hash: policies.length === 1 ? policies[0]!.hash : hashOf(canonicalOf(policies)),
+    policy_hash: policyHashOf(policies),
     policies: policies.map(({ format, hash, info }) => ({ format: format.name, hash, ...info })),
   };
 }

@@ -4,7 +4,7 @@ import { Document } from './documents/document.js';
 import type { Source } from './documents/problems.js';
 import { parseSyntax, type Syntax } from './documents/syntax.js';
 import type { CompileOptions } from './format.js';
-import { canonicalOf, infoOf, type ReadPolicy, readPolicy } from './policies.js';
+import { canonicalOf, policyHashOf, type ReadPolicy, readPolicy } from './policies.js';
 
 /** The text of a policy in any format, or that text with a name to use in messages. */
 export type PolicyText = string | Source;
@@ -31,7 +31,7 @@ export function canonicalPolicy(texts: PolicyText | readonly PolicyText[], optio
 
 /** The policy hash, `sha256:…`. Throws `PolicyError`. */
 export function hashPolicy(texts: PolicyText | readonly PolicyText[], options?: CompileOptions): string {
-  return infoOf(readTexts(texts, options)).policy_hash;
+  return policyHashOf(readTexts(texts, options));
 }
 
 /** RFC 8785 of any YAML or JSON document, whether or not it is a policy. */

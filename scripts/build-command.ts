@@ -43,7 +43,8 @@ export async function buildCommand(shared: BuildOptions): Promise<BuildResult[]>
     results.push(await bundle(commonJs, name, source, plugins));
   for (const name of LIBRARIES) await add(`lib/${name}`, name);
   await add('cli/main', 'cli/main.ts', libraries, lateModules);
-  for (const name of ALONE) await add(`cli/${name}`, 'cli/main.ts', onlyCommand(name), libraries, lateModules);
+  for (const name of ALONE)
+    await add(`cli/${name}`, 'cli/main.ts', onlyCommand(name), libraries, lateModules);
   // The loop also visits the entries that the plugin adds.
   for (const [source, name] of hookEntries) await add(name, source, keepLazy, libraries);
   return results;

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { readFiles } from '../../compiler/compile-file.js';
 import { openBase, sourcesOf } from '../../compiler/files.js';
 import { hashOf } from '../../compiler/hash.js';
-import { canonicalOf, infoOf } from '../../compiler/policies.js';
+import { canonicalOf, policyHashOf } from '../../compiler/policies.js';
 import { canonicalDocument, readTexts } from '../../compiler/texts.js';
 import { examples } from '../command.js';
 import { writeLine } from '../descriptors.js';
@@ -29,9 +29,14 @@ export default function define(command: Command): void {
     .action(async (names: string[], options: Options) => {
       const { hash, canonical } = await identify(names, options);
       expectHash(hash, options.expect);
-      if (!options.canonical) return writeLine(1, hash);
-      // Piped, the canonical text has no final newline, so that its SHA-256 is the hash.
-      process.stdout.write(canonical + (process.stdout.isTTY ? '\n' : ''));
+      if (options.canonical) {
+        // Piped, the canonical text has no final newline, so that its SHA-256 is the hash.
+        process.stdout.write(canonical + (process.stdout.isTTY ? '\n' : ''));
+        return;
+      }
+      writeLine(1, hash);
+      // A launcher is waiting, and Node would take milliseconds to tidy its heap.
+      process.exit();
     });
 }
 
@@ -43,7 +48,7 @@ async function identify(names: string[], options: Options): Promise<{ hash: stri
   if (names.length === 1 && !options.canonical && isProgram(names[0]!))
     return { hash: (await openPolicy(names)).programHash };
   const policies = readFiles(names);
-  return { hash: infoOf(policies).policy_hash, canonical: canonicalOf(policies) };
+  return { hash: policyHashOf(policies), canonical: options.canonical ? canonicalOf(policies) : undefined };
 }
 
 function canonicalAlone(names: string[], { raw }: Options): string {

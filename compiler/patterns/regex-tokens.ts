@@ -1,7 +1,9 @@
 import { createToken, createTokenInstance, type IToken, type TokenType } from 'chevrotain';
+import { MAX_REGEX_DEPTH } from '../limits.js';
+import { refusal } from './regex-meaning.js';
 
-const token = (name: string, pattern: RegExp): TokenType =>
-  createToken({ name, pattern: new RegExp(pattern, 'y') });
+const token = (name: string, pattern: RegExp, ...categories: TokenType[]): TokenType =>
+  createToken({ name, pattern, categories });
 
 const ESCAPE = /\\(?:[tnrfv]|x[\da-fA-F]{2}|u[\da-fA-F]{4}|[ -/:-@[-`{-~])/;
 const CODE_POINT = /[\ud800-\udbff][\udc00-\udfff]|[\s\S]/;
@@ -13,22 +15,25 @@ export const Quantifier = token('Quantifier', /(?:[*+?]|\{\d+(?:,\d*)?\})\??/);
 export const Assertion = token('Assertion', /[$^]|\\[bBAzZ]/);
 export const Dot = token('Dot', /\./);
 export const Shorthand = token('Shorthand', /\\[dDwWsS]/);
-export const Character = token('Character', new RegExp(`${ESCAPE.source}|(?!\\\\)(?:${CODE_POINT.source})`));
-/** The commonest `Character`, which spares trying every other token first. */
-const Letter = createToken({ name: 'Letter', pattern: /\w/y, categories: Character });
+/** What may begin or end a range in a class. */
+export const Endpoint = createToken({ name: 'Endpoint' });
+export const Character = token(
+  'Character',
+  new RegExp(`${ESCAPE.source}|(?!\\\\)(?:${CODE_POINT.source})`),
+  Endpoint,
+);
 export const OpenClass = token('OpenClass', /\[\^?/);
 export const CloseClass = token('CloseClass', /\]/);
 /** A dash between two members of a class. Any other is a `Character`. */
-export const Through = token('Through', /-(?!\])/);
+export const Through = token('Through', /-(?!\])/, Endpoint);
 
 /** Syntax that is recognised only to say why it is refused. */
-export const REFUSALS = new Map<TokenType, string>();
-
-function refused(pattern: RegExp, reason: string): TokenType {
-  const type = token(`Refused${REFUSALS.size}`, pattern);
-  REFUSALS.set(type, reason);
-  return type;
+interface Refused {
+  PATTERN: RegExp;
+  reason: string;
 }
+
+const refused = (PATTERN: RegExp, reason: string): Refused => ({ PATTERN, reason });
 
 const outside = [
   refused(/\(\?<?[=!]/, 'lookahead and lookbehind are outside the linear-time profile'),
@@ -48,39 +53,34 @@ const badEscape = [
   refused(/\\[\s\S]?/, 'this escape is not supported'),
 ];
 
-const modes = {
-  top: [
-    Letter,
-    ...outside,
-    Bar,
-    Open,
-    Close,
-    Quantifier,
-    brace,
-    Assertion,
-    Dot,
-    Shorthand,
-    OpenClass,
-    Character,
-    ...badEscape,
-  ],
-  inClass: [Letter, CloseClass, bracket, Through, Shorthand, Character, ...badEscape],
-};
+/** One pattern for all that may come next, with a group for each. One of them matches at every position. */
+function mode(...kinds: (TokenType | Refused)[]): { kinds: typeof kinds; next: RegExp } {
+  const groups = kinds.map(({ PATTERN }) => `(${(PATTERN as RegExp).source})`);
+  return { kinds, next: new RegExp(groups.join('|'), 'y') };
+}
 
-export const REGEX_TOKENS = [...new Set(Object.values(modes).flat())];
+const OPERATORS = [Bar, Open, Close, Quantifier, Assertion, Dot, OpenClass];
+const TOP = mode(...outside, ...OPERATORS, brace, Shorthand, Character, ...badEscape);
+const IN_CLASS = mode(CloseClass, bracket, Through, Shorthand, Character, ...badEscape);
 
-/** Some token matches at every position. Chevrotain's own lexer takes longer to build than a policy takes to hash. */
+export const REGEX_TOKENS = [...OPERATORS, CloseClass, Through, Shorthand, Character, Endpoint];
+
+/** Chevrotain's own lexer takes longer to build than a policy takes to hash. */
 export function tokenize(source: string): IToken[] {
   const tokens: IToken[] = [];
-  let candidates = modes.top;
-  for (let at = 0; at < source.length; ) {
-    const type = candidates.find(({ PATTERN }) =>
-      Object.assign(PATTERN as RegExp, { lastIndex: at }).test(source),
-    )!;
-    const end = (type.PATTERN as RegExp).lastIndex;
-    tokens.push(createTokenInstance(type, source.slice(at, end), at, end - 1, 1, 1, at + 1, end));
-    if (type === OpenClass || type === CloseClass)
-      candidates = type === OpenClass ? modes.inClass : modes.top;
+  let { kinds, next } = TOP;
+  for (let at = 0, depth = 0; at < source.length; ) {
+    next.lastIndex = at;
+    const groups = next.exec(source)!;
+    const image = groups[0];
+    const kind = kinds[groups.indexOf(image, 1) - 1]!;
+    if ('reason' in kind) throw refusal(image, kind.reason);
+    depth += kind === Open ? 1 : kind === Close ? -1 : 0;
+    if (depth > MAX_REGEX_DEPTH)
+      throw refusal(image, `groups nest more than the limit of ${MAX_REGEX_DEPTH} deep`);
+    if (kind === OpenClass || kind === CloseClass) ({ kinds, next } = kind === OpenClass ? IN_CLASS : TOP);
+    const end = at + image.length;
+    tokens.push(createTokenInstance(kind, image, at, end - 1, 1, 1, at + 1, end));
     at = end;
   }
   return tokens;

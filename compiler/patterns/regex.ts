@@ -1,6 +1,6 @@
 import { EmbeddedActionsParser, type IToken } from 'chevrotain';
 import { type Ranges, union } from '../../vm/automata/ranges.js';
-import { MAX_REGEX_BYTES, MAX_REGEX_DEPTH, MAX_REGEX_SIZE } from '../limits.js';
+import { MAX_REGEX_BYTES, MAX_REGEX_SIZE } from '../limits.js';
 import { char, choice, type Pattern, sequence, sizeOf } from './pattern.js';
 import { HUSHSPEC_REGEX, type RegexDialect } from './regex-dialects.js';
 import { RegexMeaning, refusal } from './regex-meaning.js';
@@ -68,17 +68,12 @@ class RegexParser extends EmbeddedActionsParser {
         { ALT: () => this.means(this.CONSUME(t.Shorthand), (text) => this.meaning.shorthand(text, true)) },
         {
           ALT: () => {
-            const first = this.SUBRULE(this.endpoint);
-            const last = this.OPTION(() => this.CONSUME(t.Through) && this.SUBRULE2(this.endpoint));
+            const first = this.CONSUME(t.Endpoint);
+            const last = this.OPTION(() => this.CONSUME(t.Through) && this.CONSUME2(t.Endpoint));
             return this.ACTION(() => this.meaning.span(first.image, last?.image));
           },
         },
       ]),
-  );
-
-  private endpoint = this.RULE(
-    'endpoint',
-    (): IToken => this.OR([{ ALT: () => this.CONSUME(t.Character) }, { ALT: () => this.CONSUME(t.Through) }]),
   );
 
   private means<Result>(token: IToken, meaning: (text: string) => Result): Result {
@@ -95,7 +90,7 @@ export function parseRegex(source: string, dialect: RegexDialect = HUSHSPEC_REGE
   }
   const [group = '', flags = ''] = /^\(\?([ims]+)\)/.exec(source) ?? [];
   parser ??= new RegexParser();
-  parser.input = supportedTokens(source.slice(group.length));
+  parser.input = t.tokenize(source.slice(group.length));
   parser.meaning = new RegexMeaning(dialect, flags);
   const pattern = parser.alternation();
   const unexpected = parser.errors[0]?.token.image;
@@ -107,17 +102,4 @@ export function parseRegex(source: string, dialect: RegexDialect = HUSHSPEC_REGE
     );
   }
   return pattern;
-}
-
-function supportedTokens(source: string): IToken[] {
-  const tokens = t.tokenize(source);
-  let depth = 0;
-  for (const { tokenType, image } of tokens) {
-    const reason = t.REFUSALS.get(tokenType);
-    if (reason) throw refusal(image, reason);
-    depth += tokenType === t.Open ? 1 : tokenType === t.Close ? -1 : 0;
-    if (depth > MAX_REGEX_DEPTH)
-      throw refusal(image, `groups nest more than the limit of ${MAX_REGEX_DEPTH} deep`);
-  }
-  return tokens;
 }
