@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as v from 'valibot';
 import { expect, it } from 'vitest';
 import { scratch } from '../../../testing/cli.js';
 import { allowing, egress, linesOf, programOf, writeLog } from '../../../testing/evidence.js';
@@ -114,5 +115,45 @@ it('a broken chain is reported, and hides nothing after the break', () => {
   }
   expect(events[1].observables).toEqual([
     { name: 'unmapped.destination', type_id: 1, value: 'evil.example' },
+  ]);
+});
+
+it('OCSF findings have only the attributes of their class and its objects, in the types that it gives them', () => {
+  const [text, integer] = [v.pipe(v.string(), v.nonEmpty()), v.pipe(v.number(), v.integer())];
+  const entries = (names, schema) => Object.fromEntries(names.split(' ').map((name) => [name, schema]));
+  const listOf = (members) => v.optional(v.array(v.strictObject(members)));
+  const DetectionFinding = v.strictObject({
+    ...entries('activity_id category_uid class_uid severity_id status_id time type_uid', integer),
+    ...entries('activity_name category_name class_name message severity status type_name', text),
+    ...entries('count start_time end_time', integer),
+    metadata: v.strictObject({
+      version: text,
+      product: v.strictObject(entries('name vendor_name version', text)),
+    }),
+    finding_info: v.strictObject({
+      ...entries('uid title desc', text),
+      ...entries('first_seen_time last_seen_time', integer),
+      types: v.array(text),
+      related_events: listOf({ uid: text }),
+    }),
+    resources: listOf({ name: text, type: text }),
+    observables: listOf({ name: text, type_id: integer, value: text }),
+    unmapped: v.looseObject({}),
+  });
+  const logs = logsOf([
+    ['a', 'http://[2001:db8::1]:80/'],
+    ['b', '[2001:db8::1]'],
+    ...Array(3).fill(['a', '192.0.2.1']),
+    ['c', 'good.example', { program: allowing('other.example') }],
+    ['a', 'good.example'],
+  ]);
+  const events = toOcsf(surveyFleet(logs)).map((event) => v.parse(DetectionFinding, event));
+  const observed = events.flatMap(({ severity_id, observables = [], unmapped }) =>
+    observables.map(({ type_id, value }) => [severity_id, type_id, value, value === unmapped.destination]),
+  );
+  expect(observed).toEqual([
+    [4, 2, '2001:db8::1', true],
+    [3, 1, 'good.example', true],
+    [2, 2, '192.0.2.1', true],
   ]);
 });
