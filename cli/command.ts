@@ -17,3 +17,9 @@ export function examples(...lines: string[]): string {
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
+
+export const POLICY_OPTION = [
+  '-p, --policy <policy>',
+  'a file, a folder of packs, a .pvm or builtin:NAME (repeatable)',
+  repeated,
+] as const;

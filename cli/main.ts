@@ -32,7 +32,10 @@ export async function main(args: string[]): Promise<void> {
         if (name === wanted) (await load()).default(command);
       }
     }
-    await program.parseAsync(args, { from: 'user' });
+    // Commander answers `help` for an unknown command with the whole list, and no word of why.
+    const isUnknown =
+      args[0] === 'help' && wanted && !program.commands.some((each) => each.name() === wanted);
+    await program.parseAsync(isUnknown ? [wanted] : args, { from: 'user' });
   } catch (error) {
     fail(error);
   }

@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import { causeOf } from '../compiler/read-file.js';
 import type { Verdict } from '../vm/program.js';
 
 /** Exit status by decision. Status 1 is an error or a failed check. */
@@ -27,9 +28,16 @@ export function printable(text: string): string {
   );
 }
 
+/** As `printable`, for text whose line breaks are ours. */
+export function printableLines(text: string): string {
+  return text.split('\n').map(printable).join('\n');
+}
+
 /** Reports an error without a stack trace, and makes the command exit with `status`. */
 export function fail(error: unknown, status = 1): void {
-  const message = error instanceof Error ? error.message : String(error);
-  process.stderr.write(`error: ${message.split('\n').map(printable).join('\n')}\n`);
+  const { message = String(error), syscall, path } = Object(error) as Partial<NodeJS.ErrnoException>;
+  process.stderr.write(
+    `error: ${printableLines(syscall && path ? `${path}: ${causeOf(error)}` : message)}\n`,
+  );
   process.exitCode = status;
 }

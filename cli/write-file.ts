@@ -1,7 +1,10 @@
-import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { causeOf } from '../compiler/read-file.js';
 
-/** Replaces a file in one step, so that a hook never reads half of it. Refuses to replace one of `inputs`. */
+/**
+ * Replaces a file in one step, so that a hook never reads half of it. A link stays a link, and its file is
+ * replaced. Refuses to replace one of `inputs`.
+ */
 export function writeOutput(
   path: string,
   content: string | Uint8Array,
@@ -14,12 +17,13 @@ export function writeOutput(
   };
   if (existing && inputs.some(isInput)) throw new Error(`${path} is also an input: name another output`);
   // A device or pipe is written to, not replaced.
-  const draft = existing && !existing.isFile() ? path : `${path}.${process.pid}.tmp`;
+  const target = existing?.isFile() ? realpathSync(path) : path;
+  const draft = existing && !existing.isFile() ? target : `${target}.${process.pid}.tmp`;
   try {
     writeFileSync(draft, content, { mode: existing?.mode });
-    if (draft !== path) renameSync(draft, path);
+    if (draft !== target) renameSync(draft, target);
   } catch (error) {
-    if (draft !== path) rmSync(draft, { force: true });
+    if (draft !== target && existsSync(draft)) rmSync(draft);
     throw new Error(`cannot write ${path}: ${causeOf(error)}`);
   }
 }

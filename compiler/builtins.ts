@@ -12,8 +12,9 @@ const RULESETS = ['permissive', 'default', 'strict', 'ai-agent', 'cicd', 'remote
 
 export function builtin(name: string): Source {
   const text = TEXTS.get(name);
-  if (text === undefined) throw new Error(`there is no built-in \`${name}\`${suggest(name, BUILTIN_NAMES)}`);
-  return { name: `builtin:${name}`, text };
+  if (text !== undefined) return { name: `builtin:${name}`, text };
+  const hint = suggest(name, BUILTIN_NAMES) || `: expected one of ${BUILTIN_NAMES.join(', ')}`;
+  throw new Error(`there is no built-in \`${name}\`${hint}`);
 }
 
 /** The name in `builtin:NAME` or `hushspec:NAME`, or a HushSpec ruleset's bare name. Anything else is a path. */

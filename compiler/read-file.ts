@@ -35,6 +35,7 @@ export function readText(path: string, limit: number): string {
 
 /** A system error without its code and call: `no such file or directory`. */
 export function causeOf(error: unknown): string {
-  const { message } = error as Error;
+  const { message, code } = error as NodeJS.ErrnoException;
+  if (code === 'EISDIR') return 'it is a folder';
   return /\bE[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
 }

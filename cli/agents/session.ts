@@ -35,7 +35,7 @@ const session: Definition = (command) => {
     .description('Take the posture transition that a trigger names')
     .argument('<session>')
     .argument('<trigger>', 'such as user_approval')
-    .requiredOption('-p, --policy <policy>', "the session's policy; may be repeated", repeated)
+    .requiredOption('-p, --policy <policy>', "the session's policy (repeatable)", repeated)
     .action(signal);
 };
 

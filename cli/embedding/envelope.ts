@@ -11,7 +11,7 @@ import { deliver, packText } from './living/pack-text.js';
 interface Options {
   policy: string[];
   keyring?: string;
-  out?: string;
+  output?: string;
   reviewedBy?: string;
   budget?: string;
 }
@@ -23,7 +23,7 @@ const envelope: Definition = (command) => {
     .argument('<intake>', 'a JSON file that describes the use case, or - for standard input')
     .requiredOption('-p, --policy <policy>', 'the review packs (repeatable)', repeated)
     .option(...KEYRING_OPTION)
-    .option('-o, --out <file>', 'where to write the envelope (default: standard output)')
+    .option('-o, --output <file>', 'where to write the envelope (default: standard output)')
     .option('--reviewed-by <name>', 'who has completed the review that the tier calls for')
     .option('--budget <session/call>', "the risk budget, in place of the tier's")
     .addHelpText('after', '\nExit status: 0 approved, 2 denied, 3 under review. Each writes an envelope.')
@@ -52,8 +52,8 @@ async function run(file: string, options: Options): Promise<void> {
     reviewedBy: unanswered.length === 0 ? reviewedBy : undefined,
     budget: options.budget === undefined ? undefined : parseBudget(options.budget),
   };
-  const text = packText(envelopePack(review), options.out);
-  deliver(text, printable(summary(review, unanswered)), options.out, [file, ...files]);
+  const text = packText(envelopePack(review), options.output);
+  deliver(text, printable(summary(review, unanswered)), options.output, [file, ...files]);
   process.exitCode = STATUS[standingOf(review)];
 }
 

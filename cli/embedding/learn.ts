@@ -1,10 +1,10 @@
 import { diff } from '../../compiler/analysis/diff.js';
 import { openBase, sourcesOf } from '../../compiler/files.js';
 import { compile } from '../../compiler/texts.js';
-import { counted } from '../../guard/evidence/fleet/findings.js';
 import { describeAction, recordedRequests } from '../../guard/evidence/recorded.js';
 import { replayer } from '../../guard/evidence/replay.js';
 import type { Receipt } from '../../guard/evidence/schemas.js';
+import { counted } from '../../guard/plural.js';
 import type { Program } from '../../vm/program.js';
 import { DEFAULT_POLICY } from '../agents/hook-flags.js';
 import { type Definition, examples, repeated } from '../command.js';
@@ -17,7 +17,7 @@ import { deliver, packText } from './living/pack-text.js';
 
 interface Options extends LogFlags {
   policy?: string[];
-  out?: string;
+  output?: string;
   ask?: boolean;
 }
 
@@ -30,13 +30,13 @@ const learn: Definition = (command) =>
       'the source of the current policy (repeatable; default: builtin:coding-agent)',
       repeated,
     )
-    .option('-o, --out <file>', 'where to write the learned pack (default: standard output)')
+    .option('-o, --output <file>', 'where to write the learned pack (default: standard output)')
     .option('--ask', 'have the pack ask about what it did not learn, rather than deny it')
     .addHelpText('after', examples('policy learn -o learned.yaml', 'policy learn logs/ -p team.yaml --ask'))
     .action(run);
 
 function run(logs: string[], options: Options): void {
-  const { policy = DEFAULT_POLICY, out, ask = false } = options;
+  const { policy = DEFAULT_POLICY, output, ask = false } = options;
   const sources = policy.flatMap(sourcesOf);
   const current = openCompiled(compile(sources, { open: openBase }));
   const { habits, calls, learned } = study(callsIn(logs, options), current.program);
@@ -44,8 +44,10 @@ function run(logs: string[], options: Options): void {
   if (process.exitCode) throw new Error('nothing is learned from a log that may have been altered');
   if (learned === 0) throw new Error('the log holds no tool call that ran and that the policy permits');
 
-  const text = packText(habits.pack(ask), out);
-  const proposed = openCompiled(compile([...sources, { name: out ?? 'learned', text }], { open: openBase }));
+  const text = packText(habits.pack(ask), output);
+  const proposed = openCompiled(
+    compile([...sources, { name: output ?? 'learned', text }], { open: openBase }),
+  );
   const report = [
     `Learned from ${learned} of ${counted(calls, 'call')}. The rest were denied, or were stopped before they ran.`,
     '## What it would have stopped',
@@ -53,7 +55,7 @@ function run(logs: string[], options: Options): void {
     '## Beside the current policy',
     showDiff(diff(current, proposed), current.compiled, proposed.compiled),
   ];
-  deliver(text, report.join('\n\n'), out, [...findLogs(logs).flat(), ...current.files]);
+  deliver(text, report.join('\n\n'), output, [...findLogs(logs).flat(), ...current.files]);
 }
 
 function* callsIn(logs: string[], flags: LogFlags): Generator<Receipt> {

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { createBundle, openBundle, type Resolution, verifyBundle } from '../../guard/evidence/bundle.js';
 import { type Definition, examples } from '../command.js';
 import { type OpenPolicy, openPolicy } from '../open-policy.js';
-import { printable } from '../terminal.js';
+import { printable, printableLines } from '../terminal.js';
 import { writeOutput } from '../write-file.js';
 import { parseFile, prettyJson, readKeyring, readSigningKey } from './files.js';
 import { KEYRING_OPTION, parseTime } from './options.js';
@@ -13,7 +13,7 @@ interface CreateFlags {
   key?: string;
   keyring?: string;
   createdAt?: Date;
-  out?: string;
+  output?: string;
 }
 
 interface VerifyFlags {
@@ -41,13 +41,13 @@ function resolutionOf({ compiled, program, provenance }: OpenPolicy): Resolution
 
 async function create(
   file: string,
-  { key, keyring, createdAt, out = `${file}.bundle.json` }: CreateFlags,
+  { key, keyring, createdAt, output = `${file}.bundle.json` }: CreateFlags,
 ): Promise<void> {
   const policy = await openPolicy([file], { keyring });
   const bundle = createBundle(resolutionOf(policy), key ? readSigningKey(key) : undefined, createdAt);
-  writeOutput(out, prettyJson(bundle), [...policy.files, key ?? [], keyring ?? []].flat());
+  writeOutput(output, prettyJson(bundle), [...policy.files, key ?? [], keyring ?? []].flat());
   if (!key) console.error('warning: without --key the bundle is unsigned, and will not verify');
-  console.log(`bundled ${policy.policyHash} in ${printable(out)}`);
+  console.log(`bundled ${policy.policyHash} in ${printable(output)}`);
 }
 
 async function verify(file: string, flags: VerifyFlags): Promise<void> {
@@ -66,9 +66,7 @@ async function verify(file: string, flags: VerifyFlags): Promise<void> {
 }
 
 function inspect(file: string): void {
-  console.log(
-    prettyJson(parseFile(file, openBundle).statement).split('\n').map(printable).join('\n').trimEnd(),
-  );
+  console.log(printableLines(prettyJson(parseFile(file, openBundle).statement).trimEnd()));
 }
 
 const bundle: Definition = (command: Command) => {
@@ -85,14 +83,13 @@ const bundle: Definition = (command: Command) => {
     .option('--key <file>', 'an Ed25519 private key in PEM')
     .option(...KEYRING_OPTION)
     .option('--created-at <time>', 'a fixed time, for a reproducible bundle', parseTime)
-    .option('-o, --out <file>', 'the bundle to write (default: FILE.bundle.json)')
+    .option('-o, --output <file>', 'the bundle to write (default: FILE.bundle.json)')
     .action(create);
   command
     .command('verify <bundle>')
     .description('Check its signature and its digest')
     .requiredOption('--keyring <file>', 'a keyring or a public key')
     .option('-p, --policy <policy>', 'the policy that it must attest')
-    .option('--now <time>', "has no effect: keys are judged as at the bundle's own date", parseTime)
     .option('--json', 'print {valid, reason}')
     .action(verify);
   command.command('inspect <bundle>').description('Print its statement, verifying nothing').action(inspect);

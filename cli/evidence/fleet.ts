@@ -1,7 +1,8 @@
 import { Option } from 'commander';
-import { counted, describeFinding, type Finding } from '../../guard/evidence/fleet/findings.js';
+import { describeFinding, type Finding } from '../../guard/evidence/fleet/findings.js';
 import { toOcsf } from '../../guard/evidence/fleet/ocsf.js';
 import type { Survey } from '../../guard/evidence/fleet/survey.js';
+import { counted } from '../../guard/plural.js';
 import { type Definition, examples } from '../command.js';
 import { EXIT_STATUS, paint, printable } from '../terminal.js';
 import { failIfBroken } from './logs.js';

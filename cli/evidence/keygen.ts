@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generateKeyPair } from '../../guard/evidence/sign.js';
 import { type Definition, examples } from '../command.js';
+import { printable } from '../terminal.js';
 
 const keygen: Definition = (command) =>
   command
@@ -17,7 +18,9 @@ const keygen: Definition = (command) =>
       mkdirSync(outputDir, { recursive: true, mode: 0o700 });
       writeFileSync(privateFile, privateKey, { mode: 0o600, flag: 'wx' });
       writeFileSync(publicFile, publicKey, { flag: 'wx' });
-      console.log(`private key  ${privateFile}\npublic key   ${publicFile}\nkey id       ${id}`);
+      console.log(
+        `private key  ${printable(privateFile)}\npublic key   ${printable(publicFile)}\nkey id       ${id}`,
+      );
     });
 
 export default keygen;

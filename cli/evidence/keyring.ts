@@ -11,22 +11,23 @@ function add(file: string, publicKey: string, { name }: { name?: string }): void
   const document: KeyringDocument = existsSync(file)
     ? parseFile(file, parseKeyringDocument)
     : { keyring_version: '0.2', keys: [] };
-  for (const [key_id, { key, ...standing }] of readKeyring(publicKey)) {
+  const added = readKeyring(publicKey);
+  for (const [key_id, { key, ...standing }] of added) {
     if (document.keys.some((entry) => entry.key_id === key_id))
       throw new Error(`${file} has ${key_id} already`);
     const public_key = key.export({ type: 'spki', format: 'pem' }).toString();
     document.keys.push({ key_id, algorithm: 'ed25519', public_key, name, ...standing });
-    console.log(`added ${key_id}`);
   }
   writeOutput(file, prettyJson(document));
+  for (const id of added.keys()) console.log(`added ${id}`);
 }
 
-function amend(file: string, key: string, change: Partial<Entry>): string {
+function amend(file: string, key: string, change: (entry: Entry) => Partial<Entry>): string {
   const document = parseFile(file, parseKeyringDocument);
   const [entry, ...others] = document.keys.filter(({ key_id, name }) => key === key_id || key === name);
   if (!entry || others.length > 0)
     throw new Error(`${file} has ${entry ? 'more than one' : 'no'} key called ${key}`);
-  Object.assign(entry, change);
+  Object.assign(entry, change(entry));
   writeOutput(file, prettyJson(document));
   return entry.key_id;
 }
@@ -48,13 +49,20 @@ const keyring: Definition = (command) => {
     .command('retire <keyring> <id-or-name>')
     .description('Refuse what a key signs from now on')
     .option('--at <time>', 'from this time instead', parseTime)
-    .action((file: string, key: string, { at = new Date() }: { at?: Date }) => {
-      console.log(`retired ${amend(file, key, { not_after: at.toISOString() })}`);
+    .action((file: string, key: string, { at }: { at?: Date }) => {
+      const now = new Date().toISOString();
+      // Retiring a key again must not accept what it has signed since the first time.
+      const retire = ({ not_after = now }: Entry) => ({
+        not_after: at?.toISOString() ?? (not_after < now ? not_after : now),
+      });
+      console.log(`retired ${amend(file, key, retire)}`);
     });
   command
     .command('revoke <keyring> <id-or-name>')
     .description('Refuse all that a key ever signed')
-    .action((file: string, key: string) => console.log(`revoked ${amend(file, key, { revoked: true })}`));
+    .action((file: string, key: string) =>
+      console.log(`revoked ${amend(file, key, () => ({ revoked: true }))}`),
+    );
 };
 
 export default keyring;

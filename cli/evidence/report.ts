@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { type Definition, examples } from '../command.js';
+import { printable } from '../terminal.js';
 import { writeOutput } from '../write-file.js';
 import { failIfBroken } from './logs.js';
 import { parseCount } from './options.js';
@@ -22,7 +23,7 @@ const report: Definition = (command) =>
         renderPage(result),
         result.chains.flatMap(({ files }) => files),
       );
-      console.log(`wrote ${flags.output}`);
+      console.log(`wrote ${printable(flags.output)}`);
       result.chains.forEach(failIfBroken);
     });
 

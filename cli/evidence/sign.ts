@@ -12,7 +12,7 @@ interface Flags {
   expiresIn?: number;
   policyVersion?: number;
   signer?: string;
-  out?: string;
+  output?: string;
 }
 
 function filesOf(name: string): string[] {
@@ -26,8 +26,8 @@ function filesOf(name: string): string[] {
 async function run(names: string[], flags: Flags): Promise<void> {
   const key = readSigningKey(flags.key);
   const files = names.flatMap(filesOf);
-  if (flags.out && files.length > 1)
-    throw new Error('--out takes one signature, but there are several files');
+  if (flags.output && files.length > 1)
+    throw new Error('--output takes one signature, but there are several files');
   for (const file of files) {
     const policy = await openPolicy([file]);
     const [info, another] = policy.program.info.policies;
@@ -40,7 +40,7 @@ async function run(names: string[], flags: Flags): Promise<void> {
       policy_version: flags.policyVersion ?? version,
       signer: flags.signer || undefined,
     });
-    const output = flags.out ?? `${file}.sig`;
+    const output = flags.output ?? `${file}.sig`;
     writeOutput(output, prettyJson(envelope), [...policy.files, flags.key]);
     console.log(`signed ${policy.attestedHash} in ${printable(output)}`);
   }
@@ -53,7 +53,7 @@ const sign: Definition = (command) =>
     .option('--expires-in <duration>', 'for example 90d', parseDuration)
     .option('--policy-version <number>', "for rollback protection (default: the policy's own)", parseCount)
     .option('--signer <name>', 'who approves')
-    .option('-o, --out <file>', 'where to write the signature (default: FILE.sig)')
+    .option('-o, --output <file>', 'where to write the signature (default: FILE.sig)')
     .addHelpText('after', examples('policy sign policy.yaml --key policy.key.pem --expires-in 90d'))
     .action(run);
 

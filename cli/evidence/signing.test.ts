@@ -1,4 +1,4 @@
-import { appendFileSync, copyFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { hashPolicy } from '../../compiler/index.js';
@@ -55,6 +55,31 @@ it('a signature outlives reformatting and retirement, but not an edit, its expir
   expect(reason('verify p.yaml')).toBe('key_retired');
   run('keyring revoke ring.json ours');
   expect(reason('verify p.yaml')).toBe('key_revoked');
+});
+
+it('revoking through a link changes the keyring that it leads to', () => {
+  const { cwd, run, reason, sign } = setUp();
+  sign('p.yaml');
+  symlinkSync('ring.json', join(cwd, 'link.json'));
+  run('keyring revoke link.json ours');
+  expect(reason('verify p.yaml')).toBe('key_revoked');
+});
+
+it('retiring a key again does not accept what it has signed since', () => {
+  const { run, reason, sign } = setUp();
+  run('keyring retire ring.json ours --at 2020-01-01');
+  sign('p.yaml');
+  run('keyring retire ring.json ours');
+  expect(reason('verify p.yaml')).toBe('key_retired');
+});
+
+it.each([
+  ['keyring add none/ring.json policy.pub.pem', 'cannot write none/ring.json: no such file or directory'],
+  ['keygen -o p.yaml/keys', 'p.yaml/keys: not a directory'],
+  ['verify p.yaml', 'p.yaml is not a .pvm program: to check a signature, give --keyring'],
+  ['sign p.yaml --key .', 'cannot read .: it is a folder'],
+])('`policy %s` claims nothing, and says why', (line, message) => {
+  expect(setUp().run(line)).toEqual({ status: 1, stdout: '', stderr: `error: ${message}\n` });
 });
 
 it('each fault of an envelope has its own reason', () => {

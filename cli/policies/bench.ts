@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
-import { examples, repeated } from '../command.js';
+import { counted } from '../../guard/plural.js';
+import { isObject } from '../../vm/json.js';
+import { examples, POLICY_OPTION } from '../command.js';
 import { readJsonLines } from '../json-lines.js';
 import { openPolicy } from '../open-policy.js';
 
@@ -21,11 +23,7 @@ const PERCENTILES = { median: 0.5, p90: 0.9, p99: 0.99, 'p99.9': 0.999 };
 export default function define(command: Command): void {
   command
     .argument('[requests]', 'JSON Lines to decide; - is standard input (default: a few common actions)')
-    .requiredOption(
-      '-p, --policy <policy>',
-      'a file, a folder of packs, a .pvm or builtin:NAME (repeatable)',
-      repeated,
-    )
+    .requiredOption(...POLICY_OPTION)
     .option('--json', 'print the figures as JSON, in nanoseconds')
     .addHelpText('after', examples('policy bench -p policy.yaml requests.jsonl'))
     .action(async (requests: string | undefined, options: { policy: string[]; json?: boolean }) => {
@@ -46,7 +44,7 @@ export default function define(command: Command): void {
           JSON.stringify({ requests: verdicts, timed: times.length, ...Object.fromEntries(figures) }),
         );
       console.log(
-        `${times.length} decisions on ${lines.length} requests (${verdicts.allow} allow, ${verdicts.warn} warn, ${verdicts.deny} deny)`,
+        `${counted(times.length, 'decision')} on ${counted(lines.length, 'request')} (${verdicts.allow} allow, ${verdicts.warn} warn, ${verdicts.deny} deny)`,
       );
       for (const [name, nanoseconds] of figures)
         console.log(`${name.padEnd(7)}${nanoseconds.toLocaleString('en-US').padStart(12)} ns`);
@@ -56,8 +54,8 @@ export default function define(command: Command): void {
 async function linesOf(path: string): Promise<string[]> {
   const lines: string[] = [];
   for await (const entries of readJsonLines(path)) {
-    for (const { value, error } of entries) {
-      if (error) throw new Error(`${path}: ${error}`);
+    for (const { line, value, error } of entries) {
+      if (!isObject(value)) throw new Error(`${path}: ${error ?? `line ${line} is not a JSON object`}`);
       if (lines.push(JSON.stringify(value)) === MAX_REQUESTS) return lines;
     }
   }

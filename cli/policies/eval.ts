@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { hashOf } from '../../compiler/hash.js';
 import { canonicalJson, isObject } from '../../vm/json.js';
 import { type Decision, stricter, unreadable, type Verdict } from '../../vm/program.js';
-import { examples, repeated } from '../command.js';
+import { examples, POLICY_OPTION } from '../command.js';
 import { KEYRING_OPTION } from '../evidence/options.js';
 import { type Entry, print, readJsonLines } from '../json-lines.js';
 import { expectHash, type OpenPolicy, openPolicy } from '../open-policy.js';
@@ -24,11 +24,7 @@ interface Options {
 export default function define(command: Command): void {
   command
     .argument('[requests]', 'one JSON request, or JSON Lines (default: standard input)')
-    .requiredOption(
-      '-p, --policy <policy>',
-      'a file, a folder of packs, a .pvm or builtin:NAME (repeatable)',
-      repeated,
-    )
+    .requiredOption(...POLICY_OPTION)
     .option('--expect <hash>', 'decide nothing unless this is what `policy hash` prints')
     .option(...KEYRING_OPTION)
     .option('--json', 'print one decision a line, as JSON')

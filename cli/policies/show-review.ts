@@ -1,3 +1,4 @@
+import { counted } from '../../guard/plural.js';
 import type { Decision } from '../../vm/program.js';
 import { paint, paintVerdict, printable } from '../terminal.js';
 
@@ -44,7 +45,7 @@ export function headlineOf({
   const blocked = review.auto_approval_blocked ? ', but questions are unanswered' : '';
   const summary =
     zones > 0
-      ? `${zones} red zone${zones > 1 ? 's' : ''}`
+      ? counted(zones, 'red zone')
       : tier
         ? `score ${Number(score!.toPrecision(6))} falls in tier ${tier}${blocked}`
         : reason;

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { hashOf } from '../../compiler/hash.js';
+import { hasMagic } from '../../vm/image.js';
 import { load } from '../../vm/index.js';
 import { examples, repeated } from '../command.js';
 import { parseCount, parseTime } from '../evidence/options.js';
@@ -43,6 +44,8 @@ export default function define(command: Command): void {
 
 async function verifyProgram(file: string, sources: string[] | undefined): Promise<void> {
   const bytes = readProgram(file);
+  if (!hasMagic(bytes))
+    throw new Error(`${file} is not a .pvm program: to check a signature, give --keyring`);
   const claimed = load(bytes).info.policy_hash;
   const programHash = hashOf(bytes);
   const source = sources && (await openPolicy(sources));

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { type Finding, lint, lintFile } from '../../compiler/node.js';
+import { counted } from '../../guard/plural.js';
 import type { Decision } from '../../vm/program.js';
 import { examples } from '../command.js';
 import { isProgram, readProgram } from '../open-policy.js';
@@ -15,7 +16,7 @@ export default function define(command: Command): void {
     .action((names: string[], { json }: { json?: boolean }) => {
       const findings =
         names.length === 1 && isProgram(names[0]!) ? lint(readProgram(names[0]!)) : lintFile(names);
-      const count = `${findings.length || 'no'} ${findings.length === 1 ? 'finding' : 'findings'}`;
+      const count = findings.length > 0 ? counted(findings.length, 'finding') : 'no findings';
       console.log(json ? JSON.stringify(findings) : [...findings.map(showFinding), count].join('\n'));
       if (findings.length > 0) process.exitCode = 1;
     });

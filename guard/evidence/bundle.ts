@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import manifest from '../../package.json' with { type: 'json' };
 import { canonicalJson } from '../../vm/json.js';
 import { hashJson } from './digest.js';
+import { parseJson } from './json.js';
 import { isSignedBy, type Keyring, type Refusal, refusal, selectKey } from './keyring.js';
 import { AnyObject, Count, Hash, Label, misfit, SignatureStatus, Timestamp } from './schemas.js';
 import type { SigningKey } from './sign.js';
@@ -170,8 +171,8 @@ function checkPolicy(bundled: Resolution, actual: Resolution | Error): Refusal |
 }
 
 function parseAs<Schema extends v.GenericSchema>(schema: Schema, text: string): v.InferOutput<Schema> {
-  const value = JSON.parse(text);
-  const fault = misfit(schema, value);
+  const value = parseJson(text);
+  const fault = value === undefined ? 'it is not valid JSON' : misfit(schema, value);
   if (fault) throw new Error(fault);
   return value;
 }

@@ -1,4 +1,5 @@
 import manifest from '../../package.json' with { type: 'json' };
+import { counted } from '../plural.js';
 import { describeAction, ownContext } from './recorded.js';
 import type { Receipt } from './schemas.js';
 import { scrub } from './scrub.js';
@@ -53,7 +54,7 @@ export async function connectCollector({ endpoint, headers }: CollectorOptions =
     undelivered = 0;
     if (lost > 0)
       throw new Error(
-        `${lost} receipts did not reach the collector: ${failure?.message || 'the queue was full'}`,
+        `${counted(lost, 'receipt')} did not reach the collector: ${failure?.message || 'the queue was full'}`,
       );
   }
 

@@ -177,5 +177,5 @@ export function misfit(schema: v.GenericSchema, value: unknown): string | undefi
   const path = v.getDotPath(issue);
   if (issue.type === 'strict_object' && issue.expected !== 'Object')
     return `${path} is ${issue.expected === 'never' ? 'unknown' : 'missing'}`;
-  return path ? `${path}: ${issue.message}` : issue.message;
+  return path ? `${path}: ${issue.message}` : 'it is not a JSON object';
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from './digest.js';
 import { parseJson } from './json.js';
@@ -41,6 +41,7 @@ export function verifySignatureFile(
   contentHash: string | undefined,
   options: VerifyOptions,
 ): Verification {
+  if (statSync(file).isDirectory()) return refusal('malformed_envelope', `${file} is a folder`);
   const envelope = parseJson(new TextDecoder().decode(readFileSync(file)));
   if (envelope === undefined) return refusal('malformed_envelope', `${file} is not JSON`);
   return verifyEnvelope(envelope, contentHash, options);

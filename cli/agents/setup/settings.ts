@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { readUpTo } from '../../../compiler/read-file.js';
 import { isObject } from '../../../vm/json.js';
 import { writeOutput } from '../../write-file.js';
 import { type Path, parseSettings, type SettingsDocument } from './document.js';
@@ -9,17 +10,17 @@ import type { Setup } from './harnesses.js';
 const INSTALLED = / hook [a-z-]+ -p .* --sources /s;
 
 export function readSettings(file: string): SettingsDocument {
-  const bytes = existsSync(file) ? readFileSync(file) : Buffer.alloc(0);
+  const bytes = Buffer.from(existsSync(file) ? readUpTo(file, Number.POSITIVE_INFINITY) : []);
   const text = bytes.toString();
   // Writing back what could not be decoded would destroy it.
   if (!bytes.equals(Buffer.from(text))) throw new Error(`${file} is not UTF-8 text`);
   return parseSettings(file, text);
 }
 
-/** Replaces a file in one step, since harnesses reread their settings while they run. A symlink stays one. */
+/** Replaces a file in one step, since harnesses reread their settings while they run. */
 export function replaceFile(file: string, content: string | Uint8Array): void {
   mkdirSync(dirname(file), { recursive: true });
-  writeOutput(existsSync(file) ? realpathSync(file) : file, content);
+  writeOutput(file, content);
 }
 
 /** Where installed hooks stand in one list of the settings. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { ChainReader } from '../../../guard/evidence/chain.js';
-import { counted } from '../../../guard/evidence/fleet/findings.js';
 import { connectCollector } from '../../../guard/evidence/otlp.js';
+import { counted } from '../../../guard/plural.js';
 import { type Definition, examples } from '../../command.js';
 import { writeOutput } from '../../write-file.js';
 import { parseFile } from '../files.js';

@@ -1,7 +1,7 @@
-import { counted } from '../../../guard/evidence/fleet/findings.js';
 import { describeAction } from '../../../guard/evidence/recorded.js';
 import { type Replayed, replayer } from '../../../guard/evidence/replay.js';
 import type { Receipt } from '../../../guard/evidence/schemas.js';
+import { counted } from '../../../guard/plural.js';
 import { stricter } from '../../../vm/program.js';
 import { type Definition, examples, repeated } from '../../command.js';
 import { print } from '../../json-lines.js';

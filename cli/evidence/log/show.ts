@@ -1,5 +1,5 @@
 import { type Definition, examples } from '../../command.js';
-import { printable } from '../../terminal.js';
+import { printableLines } from '../../terminal.js';
 import { clearProgress, type LogFlags, readReceipts, takesLogs } from '../logs.js';
 
 const show: Definition = (command) =>
@@ -11,7 +11,7 @@ const show: Definition = (command) =>
         if (!receipt.receipt_id.includes(id.trim().toLowerCase())) continue;
         found = true;
         clearProgress();
-        console.log(JSON.stringify(receipt, null, 2).split('\n').map(printable).join('\n'));
+        console.log(printableLines(JSON.stringify(receipt, null, 2)));
       }
       if (!found) throw new Error(`no receipt has the id ${id}`);
     });

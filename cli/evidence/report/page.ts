@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { ChainState } from '../../../guard/evidence/chain.js';
-import { counted, describeFinding, type Finding } from '../../../guard/evidence/fleet/findings.js';
+import { describeFinding, type Finding } from '../../../guard/evidence/fleet/findings.js';
 import type { Incident, Survey } from '../../../guard/evidence/fleet/survey.js';
+import { counted } from '../../../guard/plural.js';
 import { VERDICTS } from '../../../vm/program.js';
 import { printable } from '../../terminal.js';
 import { describeChain } from '../logs.js';

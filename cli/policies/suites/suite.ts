@@ -1,4 +1,3 @@
-import type { Syntax } from '../../../compiler/documents/syntax.js';
 import type { OpenPolicy } from '../../open-policy.js';
 
 export interface Case {
@@ -13,6 +12,3 @@ export interface Suite {
   /** The policy that the suite names, which `-p` replaces. */
   ownPolicy(): OpenPolicy | undefined;
 }
-
-/** Throws `PolicyError` if the suite is malformed. */
-export type SuiteReader = (syntax: Syntax) => Suite;

@@ -1,3 +1,4 @@
+import { counted } from '../../plural.js';
 import type { Scratch } from './scratch.js';
 
 export interface Thresholds {
@@ -13,7 +14,7 @@ export const DEFAULT_THRESHOLDS: Thresholds = { hosts: 2, windowMs: 24 * 3_600_0
 
 /** What is denied on this many different days is a habit, however many hosts have it. */
 const HABIT_DAYS = 5;
-export const MAX_FINDINGS = 200;
+const MAX_FINDINGS = 200;
 const MAX_NAMES = 20;
 
 export interface Finding {
@@ -125,8 +126,4 @@ export function describeFinding(finding: Finding): [subject: string, rest: strin
   if (kind === 'split') return [key, `was denied ${where}, but allowed on ${allowed_on?.join(', ')}`];
   const verb = by === 'rule' ? 'is a rule that fired' : 'was stopped';
   return [by === 'request' ? example : key, `${verb} ${where}, for ${counted(agent_count, 'agent')}`];
-}
-
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
 }
