@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-const { readFileSync, renameSync, writeFileSync }: typeof import('node:fs') = require('node:fs');
-const { Script }: typeof import('node:vm') = require('node:vm');
+const { readFileSync, renameSync, writeFileSync } = process.getBuiltinModule('node:fs');
+const { Script } = process.getBuiltinModule('node:vm');
 /** The commands that scripts start most often. Each has a bundle to itself, a third the size of the whole. */
 const ALONE: string[] = require('./alone.json');
 
@@ -14,7 +14,7 @@ const bundles = new Map<string, unknown>();
 
 /** The `require` of a bundle, to which a relative name is another bundle. */
 function load<Exports>(name: string): Exports {
-  if (!name.startsWith('./')) return require(name);
+  if (!name.startsWith('./')) return process.getBuiltinModule(name) ?? require(name);
   if (!bundles.has(name)) {
     const filename = __dirname + name.slice(1);
     const loaded = { exports: {} };

@@ -1,10 +1,8 @@
 import { readFileSync, readSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { setFlagsFromString } from 'node:v8';
 import { openAudit } from '../../guard/audit.js';
 import { checkedCall } from '../../guard/call.js';
 import { attempt } from '../../guard/errors.js';
-import { crypto } from '../../guard/evidence/digest.js';
 import { receiptId } from '../../guard/evidence/receipt.js';
 import type { UnverifiedPolicy } from '../../guard/evidence/trust.js';
 import { POLICY_UNVERIFIED } from '../../guard/evidence/vocabulary.js';
@@ -27,7 +25,6 @@ import { readSources, type Sources, staleNotice } from './sources.js';
 import { sharedStore } from './store.js';
 
 const CHUNK_BYTES = 65_536;
-const SMALL_EVENT_BYTES = 262_144;
 
 type Flags = ReturnType<typeof parse>['values'];
 
@@ -126,7 +123,6 @@ function readEvent(): Payload {
     );
   }
   const bytes = Buffer.concat(chunks);
-  if (bytes.length < SMALL_EVENT_BYTES) stopOptimising();
   let event: unknown;
   try {
     event = JSON.parse(new TextDecoder().decode(bytes));
@@ -140,16 +136,7 @@ function readEvent(): Payload {
   return event;
 }
 
-/** A small event is answered before optimised code could pay for its compiling, which takes a seventh of the CPU. */
-function stopOptimising(): void {
-  // Once a flag has changed, Node compiles its own modules from source.
-  crypto();
-  setFlagsFromString('--no-opt');
-}
-
 function finish({ body, diagnostic, status }: Response): void {
-  // The launcher's bytecode cache is good only for the flags under which it is written.
-  setFlagsFromString('--opt');
   try {
     if (diagnostic) writeLine(2, diagnostic.split('\n').map(printable).join('\n'));
     if (body) writeLine(1, JSON.stringify(body));
