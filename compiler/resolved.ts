@@ -1,8 +1,9 @@
-import { canonicalJson, isObject } from '../vm/json.js';
-import type { Document, Path } from './documents/document.js';
+import { canonicalJson } from '../vm/json.js';
+import type { Document } from './documents/document.js';
 import type { Place } from './documents/problems.js';
 import type { Policy } from './format.js';
 import { hashOf } from './hash.js';
+import { writtenPart } from './rule-path.js';
 
 /**
  * A policy whose hash is that of its resolved document. `resolve` is given a run of the chain, bases first.
@@ -25,18 +26,9 @@ export function resolvedPolicy<Resolved>(
 
 /** The place in the document that has the most of a rule's path; of equals, the nearest to the leaf. */
 function locate(documents: readonly Document[], matchedRule: string): Place | undefined {
-  const steps = matchedRule.replace(/^extensions\./, '').split(/[.[\]]+/);
+  const rule = matchedRule.replace(/^extensions\./, '');
   const { document, path } = documents
-    .map((each) => ({ document: each, path: follow(each.value, steps) }))
+    .map((each) => ({ document: each, path: writtenPart(each.value, rule) }))
     .reduce((best, next) => (next.path.length >= best.path.length ? next : best));
   return path.length > 0 ? document.placeOf(path) : undefined;
-}
-
-function follow(value: unknown, [step = '', ...rest]: readonly string[]): Path {
-  if (isObject(value)) return Object.hasOwn(value, step) ? [step, ...follow(value[step], rest)] : [];
-  if (!Array.isArray(value)) return [];
-  const at = value.findIndex(
-    (item, index) => (isObject(item) ? (item.name ?? item.id) : `${index}`) === step,
-  );
-  return at < 0 ? [] : [at, ...follow(value[at], rest)];
 }

@@ -3,10 +3,10 @@ import { YAML_1_2 } from '../documents/dialects.js';
 import type { Document, Path } from '../documents/document.js';
 import { pruned } from '../documents/pruning.js';
 import { check } from '../documents/schema.js';
-import { suggest } from '../documents/suggest.js';
 import { followExtends } from '../extends.js';
 import type { Format } from '../format.js';
 import { settingsOf as extensionSettings } from '../hushspec/settings.js';
+import { checkStateNames } from '../posture-states.js';
 import { resolvedPolicy } from '../resolved.js';
 import { originsOf, postureOf } from './extensions.js';
 import { lower } from './lower.js';
@@ -74,21 +74,10 @@ function validate(document: Document): Written {
   return written!;
 }
 
-function checkStates(leaf: Document, { posture, origins }: Clawdstrike): void {
-  const states = posture?.states ?? {};
-  const mustExist = (path: Path, state: string | undefined): void => {
-    if (state !== undefined && !Object.hasOwn(states, state))
-      leaf.report(path, `there is no posture state \`${state}\`${suggest(state, Object.keys(states))}`);
-  };
-  if (posture && posture.initial === undefined) leaf.report(['posture'], '`posture.initial` is required');
-  mustExist(['posture', 'initial'], posture?.initial);
-  posture?.transitions.forEach(({ from, to }, at) => {
-    if (from !== '*') mustExist(['posture', 'transitions', at, 'from'], from);
-    mustExist(['posture', 'transitions', at, 'to'], to);
-  });
-  origins?.profiles.forEach((profile, at) => {
-    mustExist(['origins', 'profiles', at, 'posture'], profile.posture);
-  });
+function checkStates(leaf: Document, policy: Clawdstrike): void {
+  if (policy.posture && policy.posture.initial === undefined)
+    leaf.report(['posture'], '`posture.initial` is required');
+  checkStateNames(leaf, [], policy);
   leaf.assertValid();
 }
 

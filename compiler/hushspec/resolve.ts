@@ -2,12 +2,12 @@ import * as v from 'valibot';
 import { isObject } from '../../vm/json.js';
 import { builtinName } from '../builtins.js';
 import type { Dialect } from '../documents/dialects.js';
-import type { Document, Path } from '../documents/document.js';
+import type { Document } from '../documents/document.js';
 import { check } from '../documents/schema.js';
-import { suggest } from '../documents/suggest.js';
 import { followExtends } from '../extends.js';
 import type { CompileOptions, Policy } from '../format.js';
 import { hashOf } from '../hash.js';
+import { checkStateNames } from '../posture-states.js';
 import { canonicalForm } from './canonical.js';
 import { merge } from './merge.js';
 import { hushspecSchema, type Written } from './schema.js';
@@ -81,22 +81,9 @@ function splitReference(document: Document): { base?: string; pin?: string } {
 
 /** Checks that a resolved posture is whole, and that every state that is named exists. */
 function checkStates(document: Document, { posture, origins }: Written['extensions'] = {}): void {
-  const states = Object.keys(posture?.states ?? {});
-  const known = new Set(states);
-  const at = ['extensions', 'posture'];
-  const mustExist = (path: Path, state: string | undefined): void => {
-    if (state === undefined || known.has(state)) return;
-    document.report(path, `there is no posture state \`${state}\`${suggest(state, states)}`);
-  };
   for (const key of posture ? (['initial', 'states', 'transitions'] as const) : []) {
-    if (posture?.[key] === undefined) document.report(at, `\`extensions.posture.${key}\` is required`);
+    if (posture?.[key] === undefined)
+      document.report(['extensions', 'posture'], `\`extensions.posture.${key}\` is required`);
   }
-  mustExist([...at, 'initial'], posture?.initial);
-  posture?.transitions?.forEach(({ from, to }, index) => {
-    if (from !== '*') mustExist([...at, 'transitions', index, 'from'], from);
-    mustExist([...at, 'transitions', index, 'to'], to);
-  });
-  origins?.profiles?.forEach((profile, index) => {
-    mustExist(['extensions', 'origins', 'profiles', index, 'posture'], profile.posture);
-  });
+  checkStateNames(document, ['extensions'], { posture, origins });
 }

@@ -114,7 +114,8 @@ it.each(['two', 'one.two'])('finds the origin profile %s, which an earlier one a
 
 it('finds such a profile in a Clawdstrike policy', () => {
   const profiles = ['a.b', 'a.c'].map((id) => ({ id, match_rules: { provider: 'slack' } }));
-  const policy = JSON.stringify({ version: '1.4.0', guards: {}, origins: { profiles } });
+  const policy = JSON.stringify({ version: '1.4.0', guards: {}, origins: { profiles } }, null, 1);
+  expect(policy.split('\n')[lint(policy)[0].place.line]).toContain('a.c');
   expect(summary(lint(policy))).toEqual(['shadowed extensions.origins.profiles.a.c']);
 });
 
