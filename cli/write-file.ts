@@ -3,13 +3,14 @@ import { causeOf } from '../compiler/read-file.js';
 
 /**
  * Replaces a file in one step, so that a hook never reads half of it. A link stays a link, and its file is
- * replaced. Refuses to replace one of `inputs`.
+ * replaced. Refuses to replace one of `inputs`. `-` is standard output.
  */
 export function writeOutput(
   path: string,
   content: string | Uint8Array,
   inputs: readonly string[] = [],
 ): void {
+  if (path === '-') return void process.stdout.write(content);
   const existing = statSync(path, { throwIfNoEntry: false });
   const isInput = (input: string): boolean => {
     const stats = statSync(input, { throwIfNoEntry: false });
@@ -26,4 +27,9 @@ export function writeOutput(
     if (draft !== target && existsSync(draft)) rmSync(draft);
     throw new Error(`cannot write ${path}: ${causeOf(error)}`);
   }
+}
+
+/** Says what was written to `path`, on whichever stream does not carry it. */
+export function announce(path: string, text: string): void {
+  (path === '-' ? console.error : console.log)(text);
 }

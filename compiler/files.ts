@@ -8,8 +8,6 @@ import { readText } from './read-file.js';
 
 export function fileSource(path: string): Source {
   const text = readText(path, MAX_DOCUMENT_BYTES);
-  if (text.startsWith('\0pvm'))
-    throw new Error(`${path} is a compiled program, but its source is needed here`);
   const isFile = path !== '-' && statSync(path).isFile();
   return isFile ? { name: path, text, file: realpathSync(path) } : { name: path, text };
 }

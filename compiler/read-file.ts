@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { hasMagic } from '../vm/image.js';
 
 const CHUNK_BYTES = 64 * 1024;
 
@@ -25,6 +26,7 @@ export function readUpTo(path: string, limit: number): Uint8Array {
 /** Reads UTF-8 text of at most `limit` bytes, without its byte-order mark. */
 export function readText(path: string, limit: number): string {
   const bytes = readUpTo(path, limit);
+  if (hasMagic(bytes)) throw new Error(`${path} is a compiled program, but text is needed here`);
   if (bytes.length > limit) throw new Error(`${path} is larger than the limit of ${limit / 2 ** 20} MiB`);
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);

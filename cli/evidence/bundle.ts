@@ -4,7 +4,7 @@ import { createBundle, openBundle, type Resolution, verifyBundle } from '../../g
 import { type Definition, examples } from '../command.js';
 import { type OpenPolicy, openPolicy } from '../open-policy.js';
 import { printable, printableLines } from '../terminal.js';
-import { writeOutput } from '../write-file.js';
+import { announce, writeOutput } from '../write-file.js';
 import { parseFile, prettyJson, readKeyring, readSigningKey } from './files.js';
 import { KEYRING_OPTION, parseTime } from './options.js';
 import { printOutcome } from './outcome.js';
@@ -47,7 +47,7 @@ async function create(
   const bundle = createBundle(resolutionOf(policy), key ? readSigningKey(key) : undefined, createdAt);
   writeOutput(output, prettyJson(bundle), [...policy.files, key ?? [], keyring ?? []].flat());
   if (!key) console.error('warning: without --key the bundle is unsigned, and will not verify');
-  console.log(`bundled ${policy.policyHash} in ${printable(output)}`);
+  announce(output, `bundled ${policy.policyHash} in ${printable(output)}`);
 }
 
 async function verify(file: string, flags: VerifyFlags): Promise<void> {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type Definition, examples } from '../command.js';
 import { printable } from '../terminal.js';
-import { writeOutput } from '../write-file.js';
+import { announce, writeOutput } from '../write-file.js';
 import { failIfBroken } from './logs.js';
 import { parseCount } from './options.js';
 import { renderPage } from './report/page.js';
@@ -23,7 +23,7 @@ const report: Definition = (command) =>
         renderPage(result),
         result.chains.flatMap(({ files }) => files),
       );
-      console.log(`wrote ${printable(flags.output)}`);
+      announce(flags.output, `wrote ${printable(flags.output)}`);
       result.chains.forEach(failIfBroken);
     });
 

@@ -3,7 +3,7 @@ import { signHash } from '../../guard/evidence/sign.js';
 import { type Definition, examples } from '../command.js';
 import { isProgram, openPolicy } from '../open-policy.js';
 import { printable } from '../terminal.js';
-import { writeOutput } from '../write-file.js';
+import { announce, writeOutput } from '../write-file.js';
 import { prettyJson, readSigningKey } from './files.js';
 import { parseCount, parseDuration } from './options.js';
 
@@ -42,7 +42,7 @@ async function run(names: string[], flags: Flags): Promise<void> {
     });
     const output = flags.output ?? `${file}.sig`;
     writeOutput(output, prettyJson(envelope), [...policy.files, flags.key]);
-    console.log(`signed ${policy.attestedHash} in ${printable(output)}`);
+    announce(output, `signed ${policy.attestedHash} in ${printable(output)}`);
   }
 }
 

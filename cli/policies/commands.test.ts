@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { hashOf } from '../../compiler/hash.js';
 import { policy, scratch } from '../../testing/cli.js';
 import { corpus, describeCorpus } from '../../testing/corpora.js';
 
@@ -59,6 +60,20 @@ it('compiles, verifies, disassembles and assembles', () => {
     status: 1,
     stderr: expect.stringContaining('V3, truncated'),
   });
+});
+
+it('writes to standard output for `-o -`, and reports on standard error', () => {
+  const cwd = scratch();
+  const { stdout, stderr } = policy(['compile', 'builtin:strict', '-o', '-'], { cwd, encoding: 'buffer' });
+  expect(stderr.toString()).toContain(`program  ${hashOf(stdout)}`);
+});
+
+it('says that a program cannot stand among sources', () => {
+  const cwd = scratch();
+  policy(['compile', 'builtin:strict', '-o', 'p.pvm'], { cwd });
+  expect(policy(['hash', 'p.pvm', 'builtin:default'], { cwd }).stderr).toContain(
+    'p.pvm is a compiled program',
+  );
 });
 
 it('does not compile over its source', () => {

@@ -9,9 +9,8 @@ export default function define(command: Command): void {
     .argument('<policy...>', 'a .pvm, or sources to compile first')
     .option('-o, --output <file>', 'write the text here instead of printing it')
     .addHelpText('after', examples('policy disasm policy.pvm > policy.asm'))
-    .action(async (names: string[], { output }: { output?: string }) => {
+    .action(async (names: string[], { output = '-' }: { output?: string }) => {
       const { bytes, files } = await openPolicy(names);
-      if (output) writeOutput(output, disassemble(bytes), files);
-      else process.stdout.write(disassemble(bytes));
+      writeOutput(output, disassemble(bytes), files);
     });
 }

@@ -46,15 +46,14 @@ export default function define(command: Command): void {
     .action(run);
 }
 
-async function run(name: string, { to, output, waive = [] }: Options): Promise<void> {
+async function run(name: string, { to, output = '-', waive = [] }: Options): Promise<void> {
   const differences = new Differences();
   const { text, inputs, proof } =
     to === 'hushspec'
       ? (await import('./export-hushspec.js')).toHushSpec(name, waive, differences)
       : await toSandbox(name, to, differences);
   requireWaivers(`${to} cannot express all of this policy`, differences.gaps, waive);
-  if (output) writeOutput(output, text, inputs);
-  else process.stdout.write(text);
+  writeOutput(output, text, inputs);
   for (const [rule, lines] of describeGaps(differences.gaps)) {
     for (const line of lines) console.error(`${printable(rule)}: ${line}`);
   }

@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { writeOutput } from '../../write-file.js';
+import { announce, writeOutput } from '../../write-file.js';
 
 /** A pack as YAML 1.1, which is how packs are read, or as JSON if the file's name asks for that. */
 export function packText(pack: object, file = ''): string {
@@ -14,7 +14,6 @@ export function deliver(
   file: string | undefined,
   inputs: readonly string[],
 ): void {
-  if (file === undefined) process.stdout.write(text);
-  else writeOutput(file, text, inputs);
-  (file === undefined ? console.error : console.log)(report);
+  writeOutput(file ?? '-', text, inputs);
+  announce(file ?? '-', report);
 }
