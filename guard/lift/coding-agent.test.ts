@@ -50,6 +50,7 @@ it.each([
   ['WebFetch', { url: 'view-source:file:///home/a/.aws/credentials' }, 'warn'],
   ['shell', { command: 'ls', cmd: 'rm -rf src' }, 'warn'],
   ['write_stdin', { chars: 'rm -rf src\n' }, 'warn'],
+  ['Write', { file_path: 'node_modules/.bin/tsc', content: 'ls' }, 'warn'],
   ['write_stdin', { chars: '' }, 'allow'],
   ['execute_ipython_cell', { code: "get_ipython().system('rm -rf src')" }, 'warn'],
   ['search_replace', { file_path: 'src/app.ts', new_string: 'a' }, 'allow'],
@@ -64,6 +65,73 @@ it.each([
   ['prod.tfvars', 'db_password = "hunter2hunter2"\n', 'warn'],
 ])('judges %s by its text, %j', async (name, text, decision) => {
   expect((await machine({ [name]: text }).run(`cat ${name}`)).decision).toBe(decision);
+});
+
+describe('a harmful script that is overwritten and then run', () => {
+  const decide = async (command) => {
+    const { run } = machine({
+      's.sh': 'rm -rf src\n',
+      'lib.py': "import os\nos.system('rm -rf src')\n",
+      'main.py': 'import lib\n',
+      'package.json': '{"scripts": {"go": "rm -rf src"}}',
+      'harmless.sh': 'ls\n',
+    });
+    return (await run(command)).decision;
+  };
+
+  it.each([
+    'false && echo ls > s.sh; sh s.sh',
+    'test -f s.sh || echo ls > s.sh; ./s.sh',
+    'false && echo ls > s.sh || sh s.sh',
+    'if false; then echo ls > s.sh; fi; . ./s.sh',
+    'if false; then echo ls > s.sh; else sh s.sh; fi',
+    'case a in b) echo ls > s.sh;; esac; sh < s.sh',
+    'while false; do echo ls > s.sh; done; cp s.sh t.sh; sh t.sh',
+    'for a in 1; do break; echo ls > s.sh; done; sh s.sh',
+    'f() { return; echo ls > s.sh; }; f; sh s.sh',
+    '(exit; echo ls > s.sh); sh s.sh',
+    `: \${HOME:-$(echo ls > s.sh)}; sh s.sh`,
+    "trap 'echo ls > s.sh' EXIT; sh s.sh",
+    "find . -name none -exec sh -c 'echo ls > s.sh' \\; ; sh s.sh",
+    'echo ls > s.sh & sh s.sh',
+    'echo ls > s.sh | sh s.sh',
+    'echo ls 2> no/such > s.sh; sh s.sh',
+    'set -C; echo ls > s.sh; sh s.sh',
+    'chmod a-w s.sh; echo ls > s.sh; sh s.sh',
+    'echo ls > t.sh; cp -u t.sh s.sh; sh s.sh',
+    'cd missing; echo ls > s.sh; cd; sh "$OLDPWD/s.sh"',
+    "echo 'rm -rf src' > t.sh; false && echo ls > t.sh; sh t.sh",
+    'false && echo pass > lib.py; python3 main.py',
+    "false && echo '{}' > package.json; npm run go",
+  ])('is still judged after %s', async (command) => {
+    expect(await decide(command)).toBe('warn');
+  });
+
+  it.each([
+    'echo ls > s.sh; sh s.sh',
+    'cat > s.sh <<E\nls\nE\nchmod +x s.sh && ./s.sh',
+    'mkdir -p out && echo ls > s.sh && sh s.sh',
+    'if true; then echo ls > s.sh; sh s.sh; fi',
+    'echo pass > lib.py; python3 main.py',
+    'test -f new.sh || echo ls > new.sh; . ./new.sh',
+    'true && echo pwd | tee harmless.sh; sh harmless.sh',
+  ])('is gone after %s', async (command) => {
+    expect(await decide(command)).toBe('allow');
+  });
+});
+
+it.each([
+  ['find . -type f | grep ws | xargs cat', 'allow'],
+  ['find -type f | grep -i s | grep ws | xargs cat', 'allow'],
+  ['ls -a | grep ws | xargs cat', 'allow'],
+  ['grep -rl KEY . | grep ws | xargs cat', 'allow'],
+  ['find . -type f | grep env | xargs cat', 'warn'],
+  ['find "$PWD" -type f | grep ws | xargs cat', 'warn'],
+  ['find ../ws -type f | grep ws | xargs cat', 'warn'],
+  ['fd -Ha | grep ws | xargs cat', 'warn'],
+  ['find . -type f | xargs realpath | grep ws | xargs cat', 'warn'],
+])('filters names as they are printed, in a workspace named ws: %s', async (command, decision) => {
+  expect((await machine().run(command)).decision).toBe(decision);
 });
 
 it('knows a secret variable by its value', async () => {

@@ -19,6 +19,7 @@ export async function lift(call: ToolCall, options: LiftOptions = {}): Promise<L
   const lifting = new Lifting(options, options.workspace || call.cwd || process.cwd(), interpreters);
   try {
     liftTool(lifting, call);
+    if (lifting.jobs.length > 0) for (const job of lifting.jobs.splice(0)) job();
   } catch (error) {
     // A RangeError is the stack running out on code that is nested too deeply.
     if (!(error instanceof LimitError || error instanceof RangeError)) throw error;

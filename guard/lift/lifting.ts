@@ -16,6 +16,8 @@ export interface Launch {
   variables?: Variables;
   /** The file that holds the code, unless it is inline. */
   file?: string;
+  /** Of the modules that it imports, only those that the call has written are followed. */
+  trustsProject?: boolean;
 }
 
 /** Records the effects of some code, and returns what it prints. */
@@ -63,6 +65,8 @@ export class Lifting {
   line?: string;
   /** Script files already followed, each with its arguments. */
   readonly inspected = new Set<string>();
+  /** Each follows a background job again, once the rest of the call has been. */
+  readonly jobs: (() => void)[] = [];
   /** Languages met whose interpreter is not loaded yet. */
   readonly wanted: Language[] = [];
   readonly #effects: Effect[] = [];
@@ -165,7 +169,10 @@ export class Lifting {
 
   nested<Result>(work: () => Result): Result {
     if (++this.#depth > LIMITS.depth) throw new LimitError(`nesting deeper than ${LIMITS.depth} levels`);
+    const { writes } = this.disk;
+    const before = writes.count;
     const result = work();
+    writes.doubtSince(before);
     this.#depth--;
     return result;
   }

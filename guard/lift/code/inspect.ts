@@ -244,14 +244,17 @@ function importedFile(
   );
   for (const candidate of candidates) {
     const file = disk.real(candidate);
-    if (lifting.inspected.has(file)) return [];
-    const source = disk.kind(file) === 'file' || disk.written.has(file) ? disk.text(file) : undefined;
-    if (source === undefined) continue;
-    lifting.inspected.add(file);
+    // A module that is written again is new.
+    const visit = `${file}\0${disk.written.has(file) ? disk.writes.to(file).length : 0}`;
+    if (lifting.inspected.has(visit)) return [];
+    const isFollowed = disk.written.has(file) || (!launch.trustsProject && disk.kind(file) === 'file');
+    const sources = isFollowed ? disk.texts(file) : [];
+    if (sources.length === 0) continue;
+    lifting.inspected.add(visit);
     touch(lifting, file, folder, { access: 'read' });
     return /\.(?:json|css|node)$/.test(file) || isSecretStore(disk, file)
       ? []
-      : [{ source, launch: { ...launch, file } }];
+      : sources.map((source) => ({ source, launch: { ...launch, file } }));
   }
   return [];
 }
@@ -262,14 +265,14 @@ export function inspect(
   dialect: Dialect,
   source: string,
   launch: Launch,
-  parse: (source: string) => Node,
+  parse: (source: string, file?: string) => Node,
 ): string {
   const queue = [{ source, launch }];
   for (const { source: code, launch: own } of queue) {
     let program: Node;
     try {
       if (code.includes(COMPUTED)) throw new SyntaxError('its text is not known');
-      program = parse(code.replaceAll('\r\n', '\n'));
+      program = parse(code.replaceAll('\r\n', '\n'), own.file);
     } catch (error) {
       lifting.unresolved(
         `${own.file ?? `${dialect.language} code`} cannot be parsed: ${(error as Error).message}`,

@@ -228,6 +228,7 @@ function children(node: AnyNode): Node {
 }
 
 let typed: typeof Parser | undefined;
+let withMarkup: typeof Parser | undefined;
 
 /** TypeScript's parser backtracks, which can take exponential time, so each token is read against the clock. */
 function timed(parser: typeof Parser, lifting: Lifting): typeof Parser {
@@ -241,14 +242,20 @@ function timed(parser: typeof Parser, lifting: Lifting): typeof Parser {
   } as unknown as typeof Parser;
 }
 
-function parse(lifting: Lifting, source: string): AnyNode {
+function parse(lifting: Lifting, source: string, file = ''): AnyNode {
   try {
     return Parser.parse(source, LENIENT);
   } catch {
+    const options = { ...LENIENT, sourceType: 'module', locations: true } as const;
+    // `<T>x` is a cast in one kind of file, and a tag in the other.
+    if (/\.(?:jsx?|tsx)$/.test(file)) {
+      withMarkup ??= Parser.extend(tsPlugin({ jsx: true }));
+      return timed(withMarkup, lifting).parse(source, options);
+    }
     typed ??= Parser.extend(tsPlugin());
-    return timed(typed, lifting).parse(source, { ...LENIENT, sourceType: 'module', locations: true });
+    return timed(typed, lifting).parse(source, options);
   }
 }
 
 export const interpret: Interpreter = (lifting, source, launch) =>
-  inspect(lifting, JAVASCRIPT, source, launch, (code) => convert(parse(lifting, code)));
+  inspect(lifting, JAVASCRIPT, source, launch, (code, file) => convert(parse(lifting, code, file)));

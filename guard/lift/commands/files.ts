@@ -59,7 +59,7 @@ export const fileCommands = (): CommandTable => ({
   'du dust ncdu': { operands: 'list*', default: '.', options: { '-d --exclude --max-depth': 'text' } },
   'fd fdfind': {
     operands: 'text list*',
-    default: '.',
+    implied: { list: '.' },
     prints: 'names',
     skipsHidden: true,
     options: { '-e -t -d -E --extension --type --exclude --max-depth': 'text' },

@@ -132,7 +132,11 @@ export const packageCommands = (): CommandTable => ({
     subcommands: { 'install update add': INSTALLS, exec: 'command', 'list show check outdated': 'text*' },
   },
   composer: {
-    subcommands: { 'install update require': INSTALLS, 'show validate dump-autoload outdated test': 'text*' },
+    subcommands: {
+      'install update require': INSTALLS,
+      'show validate dump-autoload outdated': 'text*',
+      test: { tags: ['project_exec'] },
+    },
   },
   'nvm fnm pyenv rbenv rustup asdf mise': {
     subcommands: {

@@ -120,7 +120,8 @@ export const runnerCommands = (): CommandTable => ({
     subcommands: {
       run: { ...node, when: { '^*:*': { unknown: 'it runs code that it fetches' } } },
       eval: { ...node, operands: 'code' },
-      'task test check lint fmt info doc': 'input*',
+      'task test': { operands: 'input*', tags: ['project_exec'] },
+      'check lint fmt info doc': 'input*',
     },
   },
   perl: {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { COMPUTED, startsWithHole } from '../holes.js';
 import { LIMITS, LimitError } from '../limits.js';
+import { type Write, Writes } from './writes.js';
 
 // Importing `node:fs` as a module would load its streams and promises as well.
 const fs = process.getBuiltinModule('node:fs');
@@ -69,8 +70,9 @@ export class Disk {
   readonly home: string;
   /** Links made, and files moved, by the call: where each new path leads. */
   readonly links = new Map<string, string>();
-  /** What the call has written to each path. For a folder, that goes for everything in it. */
-  readonly written = new Map<string, string>();
+  /** The paths that the call has written to. For a folder, that goes for everything in it. */
+  readonly written = new Set<string>();
+  readonly writes = new Writes();
   /** Paths that a glob produced along with others, and whether it took their whole folder. */
   readonly globbed = new Map<string, boolean>();
   /** What the call may have deleted or moved away. */
@@ -103,6 +105,11 @@ export class Disk {
   link(path: string, target: string, moved = false): void {
     this.links.set(path, this.kind(path) === 'missing' && !this.links.has(path) ? target : COMPUTED);
     if (!moved) this.written.delete(path);
+  }
+
+  write(write: Write): void {
+    this.written.add(write.path);
+    this.writes.all.push(write);
   }
 
   /** Notes a folder that the call makes. */
@@ -154,7 +161,7 @@ export class Disk {
     const listed = this.#listings.get(folder) ?? this.#list(folder);
     this.#entriesSeen += listed.length;
     if (this.links.size + this.written.size === 0) return listed;
-    const made = [...this.links.keys(), ...this.written.keys()]
+    const made = [...this.links.keys(), ...this.written]
       .filter((path) => parentOf(path) === folder && this.kind(path) === 'missing')
       .map((path): Entry => ({ path, name: nameOf(path), kind: this.links.has(path) ? 'link' : 'file' }));
     return listed.concat(made);
@@ -173,13 +180,38 @@ export class Disk {
     return entries;
   }
 
-  /** The text of a file, or nothing if there is none. It has holes where the call writes what we cannot know. */
+  /** Each text that a file may have by now. A text has holes where the call writes what we cannot know. */
+  texts(path: string): string[] {
+    const { texts, keepsOld } = this.written.has(path)
+      ? this.writes.outcomes(path)
+      : { texts: [], keepsOld: true };
+    // The pipe of a process substitution is the agent's, whatever this process has open.
+    const old =
+      !(texts.length > 0 && path.startsWith('/dev/fd/')) && (keepsOld || !isWritable(path))
+        ? this.oldText(path)
+        : undefined;
+    const all = [...new Set(old === undefined ? texts : [...texts, old])];
+    return all.length > 1 ? all.filter(Boolean) : all;
+  }
+
+  /** The text of a file, or nothing if there is none. Where it may have several, it is not known. */
   text(path: string): string | undefined {
-    const written = this.written.get(path);
-    if (written !== undefined) return written;
+    const texts = this.texts(path);
+    return texts.length > 1 ? COMPUTED : texts[0];
+  }
+
+  /** The same, but only for a file that the call has written. */
+  writtenText(path: string): string | undefined {
+    return this.written.has(path) ? this.text(path) : undefined;
+  }
+
+  /** The text that a file had before the call wrote to it by name. */
+  oldText(path: string): string | undefined {
     const stats = attempt(() => fs.statSync(path, { throwIfNoEntry: false }));
     if (!stats)
-      return [...this.written.keys()].some((folder) => isWithin(path, folder)) ? COMPUTED : undefined;
+      return [...this.written].some((folder) => folder !== path && isWithin(path, folder))
+        ? COMPUTED
+        : undefined;
     if (stats.isDirectory()) return undefined;
     // Opening a pipe or a device could block.
     if (!stats.isFile()) return COMPUTED;
@@ -188,6 +220,9 @@ export class Disk {
     );
   }
 }
+
+const isWritable = (path: string): boolean =>
+  attempt(() => fs.accessSync(path, fs.constants.W_OK) ?? true) === true;
 
 function readStart(path: string, length: number, size: number): string {
   const descriptor = fs.openSync(path, 'r');

@@ -76,6 +76,21 @@ const GENERATED = segments(
   String.raw`[^/]*(?:\.(?:py[co]|o|class|log|te?mp|bak|orig|rej|sw[op]|tsbuildinfo|map)|~)$`,
 );
 
+/** Programs that are taken on trust when they are run, and the code that those load. */
+const INSTALLED_CODE = segments(
+  String.raw`node_modules/(?!\.(?:cache|vite|te?mp))[^/]+|(?:(?:site|dist)-packages|\.?venv|\.yarn/(?:releases|plugins))/[^/]+`,
+  String.raw`\.bin|(?:vendor|\.local|\.cargo|\.bun|\.tox/[^/]+)/bin`,
+  String.raw`(?:bin/activate|gradlew|mvnw|configure|(?:gradle|maven)-wrapper\.jar|\.pnp(?:mfile)?\.cjs)$`,
+);
+/** What is put in the place of one of these brings such programs along. */
+const HOLDS_INSTALLED = /\/(?:node_modules|(?:site|dist)-packages|\.?venv|vendor)$/i;
+
+/** Whether a write to this path, or of a whole folder to it, can plant a program that later runs unseen. */
+export function plantsProgram({ workspace }: Disk, path: string, mayBeFolder: boolean): boolean {
+  const own = isWithin(path, workspace) && workspace !== '/' ? path.slice(workspace.length) : path;
+  return INSTALLED_CODE.test(own) || (mayBeFolder && HOLDS_INSTALLED.test(own));
+}
+
 const SYSTEM =
   /^\/(?:private\/)?(?:etc|usr|s?bin|lib(?:32|64)?|var|boot|sys|proc|dev|System|Library)(?:\/|$)/;
 const DISK_DEVICE = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|k?mem$)/;

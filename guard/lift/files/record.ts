@@ -4,18 +4,30 @@ import { setOf } from '../names.js';
 import { holdsSecret } from '../secrets.js';
 import type { Effect } from '../types.js';
 import { type Disk, isWithin, normalise, parentOf } from './disk.js';
-import { isDiskDevice, isGenerated, isPersonal, isScratch, isVital, placeTags } from './places.js';
+import {
+  isDiskDevice,
+  isGenerated,
+  isPersonal,
+  isScratch,
+  isVital,
+  placeTags,
+  plantsProgram,
+} from './places.js';
 import { accesses, type Usage } from './use.js';
 
 const CONTROLS = setOf('agent_config persistence vcs_control');
 const RUINS = accesses('delete', 'move', 'attributes', 'edit');
 const DESTROYS = accesses('delete', 'write', 'output', 'edit');
 
-function tagsOf(disk: Disk, real: string, spelled: string | undefined, { access }: Usage): string[] {
+function tagsOf(disk: Disk, real: string, spelled: string | undefined, { verb, access }: Usage): string[] {
   // Names and counts give nothing away, wherever they come from.
   if (access === 'digest' || access === 'list') return [];
   const tags = placeTags(disk, real);
-  return spelled && tags.length === 0 ? placeTags(disk, spelled) : tags;
+  if (spelled && tags.length === 0) tags.push(...placeTags(disk, spelled));
+  const fills = verb === 'write' && access !== 'mkdir' && access !== 'attributes';
+  if (fills && plantsProgram(disk, real, access !== 'create') && !tags.includes('persistence'))
+    tags.push('persistence');
+  return tags;
 }
 
 /** The effect of a use, as far as the path's name tells it. */

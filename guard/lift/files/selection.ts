@@ -7,6 +7,8 @@ import { wildcard } from './wildcard.js';
 export interface Selection {
   /** Absolute, and possibly with holes. */
   root: string;
+  /** The root as it is printed before each name, if that may differ. */
+  spelled?: string;
   /** The name pattern that narrows the choice, for display. Without one, it may be the whole tree. */
   pattern?: string;
   /** Whether it may hold an entry, whose path is given from the root down. */

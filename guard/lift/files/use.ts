@@ -32,6 +32,8 @@ export interface Use {
   noFollow?: boolean;
   content?: string;
   patch?: string;
+  /** For a copy, the real path of the original. */
+  origin?: string;
   tags?: string[];
 }
 
@@ -42,9 +44,9 @@ export interface Usage extends Use {
 }
 
 export function usageOf(use: Use, recursive = use.recursive): Usage {
-  const { access, filter, needles, noFollow, content, patch, tags } = use;
+  const { access, filter, needles, noFollow, content, patch, origin, tags } = use;
   const { verb, marks } = ACCESSES[access];
-  return { verb, marks, access, recursive, filter, needles, noFollow, content, patch, tags };
+  return { verb, marks, access, recursive, filter, needles, noFollow, content, patch, origin, tags };
 }
 
 export const accesses = (...some: Access[]): ReadonlySet<Access> => new Set(some);

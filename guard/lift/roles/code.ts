@@ -2,6 +2,7 @@ import { from, isWithin } from '../files/disk.js';
 import { AMBIENT, hasHole, SECRET } from '../holes.js';
 import { dumpEnvironment } from '../shell/builtins.js';
 import { checkVariable, setVariable } from '../shell/environment.js';
+import { runFreshCode } from '../shell/fresh-code.js';
 import { runCommand } from '../shell/invoke.js';
 import { runForeign, runLocalModule, runPackageScript, runProgram } from '../shell/programs.js';
 import { type Call, type Roles, valuesOf } from './call.js';
@@ -46,6 +47,12 @@ function runPackageBinary(call: Call, name: string): string {
   return runWrapped(call, /^(?:[./]|node_modules\/)/.test(tool) ? tool : tool.replaceAll('/', ':'));
 }
 
+function runScriptEntry(call: Call, name: string): void {
+  const args = [...valuesOf(call, 'argument'), ...call.rest].filter((word) => word !== '--');
+  // The entry may be in another package of the workspace, or have a default.
+  if (!runPackageScript(call, name, args) && name !== 'install') runFreshCode(call);
+}
+
 /** Yarn, pnpm and Bun fall back on an installed tool when there is no script of that name. */
 function runTask(call: Call, name: string): string | undefined {
   if (runPackageScript(call, name, call.rest)) return undefined;
@@ -77,12 +84,7 @@ export const CODE_ROLES: Roles = {
       ? runForeign(call.lifting, 'preloaded', name, call)
       : runProgram(call, 'javascript', name, [])),
   module: (call, name) => runLocalModule(call, name, call.rest) ?? runWrapped(call, name),
-  'package-script': (call, name) =>
-    runPackageScript(
-      call,
-      name,
-      [...valuesOf(call, 'argument'), ...call.rest].filter((word) => word !== '--'),
-    ),
+  'package-script': runScriptEntry,
   'package-binary': runPackageBinary,
   task: runTask,
   recipe: checkRecipes,

@@ -7,7 +7,7 @@ import { ACCESSES, type Access, usageOf } from '../files/use.js';
 import { COMPUTED, hasHole, isSelections } from '../holes.js';
 import { isUrl } from '../network.js';
 import { liftPatch } from '../patch.js';
-import { codeIn } from '../shell/programs.js';
+import { scriptText } from '../shell/programs.js';
 import { type Call, has, type Roles, valuesOf } from './call.js';
 
 export function filterOf(call: Call): NameFilter {
@@ -65,7 +65,7 @@ function discard({ lifting, cwd }: Call, path: string): void {
 /** The text of a file of instructions, which is read. */
 export function scriptAt(call: Call, path: string): string {
   touch(call.lifting, path, call.cwd, { access: 'read' });
-  return codeIn(call, path)?.text ?? '';
+  return scriptText(call, path) ?? '';
 }
 
 const plainUses = Object.keys(ACCESSES).map((access) => [

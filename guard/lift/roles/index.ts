@@ -3,6 +3,7 @@ import { hasHole } from '../holes.js';
 import { lazilyByName } from '../names.js';
 import type { Arguments } from '../shell/arguments.js';
 import { dumpEnvironment } from '../shell/builtins.js';
+import { runFreshCode } from '../shell/fresh-code.js';
 import { type Invocation, recordExec } from '../shell/invoke.js';
 import { type Call, has, type Roles, valuesOf } from './call.js';
 import { CODE_ROLES, runCode } from './code.js';
@@ -63,6 +64,16 @@ function addImplied(call: Call): void {
   }
 }
 
+/** A tool that is given a script or code has been followed into it. Any other may load whatever it finds. */
+function checkFreshCode(call: Call): void {
+  const { tags = [], language } = call.description;
+  const isFollowed =
+    has(call, 'program', 'code', 'module', 'package-script', 'task') ||
+    (language && call.stdin !== undefined);
+  if (tags.includes('package_install')) runFreshCode(call, true);
+  else if (tags.includes('project_exec') && !isFollowed) runFreshCode(call);
+}
+
 /** Records what a described command does with each argument, and returns what it prints. */
 export function perform(invocation: Invocation, { description, path, values, rest }: Arguments): string {
   const { lifting, scope, cwd, name, args, stdin } = invocation;
@@ -76,6 +87,7 @@ export function perform(invocation: Invocation, { description, path, values, res
     const result = followerOf(role)?.(call, value);
     if (typeof result === 'string') output = result;
   }
+  if (lifting.disk.written.size > 0) checkFreshCode(call);
   if (has(call, 'source')) transferFiles(call, valuesOf(call, 'source'), valuesOf(call, 'destination')[0]);
   if (description.language && stdin !== undefined && !has(call, 'code', 'program', 'module'))
     return runCode(call, stdin, true);

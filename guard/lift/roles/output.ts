@@ -17,12 +17,13 @@ function narrowed(call: Call, hole: string): string {
   const sought = soughtBy(call);
   if (!selection || !sought || call.args.some((word) => /^-(?:\w*[ABC\dz]|-.*context)/.test(word)))
     return hole;
-  const { root, pattern = `*${sought[0]!.replaceAll('/', '')}*`, admits } = selection;
-  // The root may be printed as it was spelled, which is not known here.
-  if (sought.some((needle) => needle.includes('/') || needle === '.') || couldPrint(sought, root))
+  const { root, spelled = root, pattern = `*${sought[0]!.replaceAll('/', '')}*`, admits } = selection;
+  // What is sought may lie in the root, or partly in it.
+  if (sought.some((needle) => needle.includes('/') || needle === '.') || couldPrint(sought, spelled))
     return hole;
   return call.lifting.select({
     root,
+    spelled,
     pattern,
     admits: (relative, isFolder) => couldPrint(sought, relative) && (admits?.(relative, isFolder) ?? true),
   });
@@ -53,12 +54,17 @@ function named(call: Call, cwd: string, path: string): Selection {
   const { root, pattern, admits } = byNames(from(cwd, path), filterOf(call));
   const sought =
     has(call, 'search') && !call.args.some((word) => /^-\w*L|^--files-witho/.test(word)) && soughtBy(call);
-  if (!sought) return { root, pattern, admits };
+  const isAbsolute = call.args.some(
+    (word) => word.startsWith('--abs') || (call.name.startsWith('fd') && /^-\w*a/.test(word)),
+  );
+  const spelled = isAbsolute ? root : path;
+  if (!sought) return { root, spelled, pattern, admits };
   // `grep -l` names only the files that match. That is worth finding out for those that matter.
   const matches = (file: string) =>
     placeTags(disk, file).length === 0 || couldPrint(sought, disk.text(file) ?? '');
   return {
     root,
+    spelled,
     pattern,
     admits: (relative, isFolder) => admits!(relative, isFolder) && matches(disk.real(below(root, relative))),
   };
@@ -68,6 +74,13 @@ function names(call: Call): string {
   const { lifting, cwd } = call;
   const select = (path: string) => (isSelections(path) ? path : lifting.select(() => named(call, cwd, path)));
   return `${filesOf(call).map(select).join('\n')}\n`;
+}
+
+/** Git names its files from the top of the work tree at most. */
+function tracked({ lifting, cwd }: Call): string {
+  const { workspace } = lifting.disk;
+  const spelled = isWithin(cwd, workspace) ? cwd.slice(workspace.length) : cwd;
+  return `${lifting.select(() => ({ ...byNames(cwd, { skipsHidden: true }), spelled }))}\n`;
 }
 
 /** Such commands may repeat an argument, so their word is harmless only if no argument is a path or a format. */
@@ -99,7 +112,7 @@ const PRINTS: Record<NonNullable<CommandDescription['prints']>, (call: Call) => 
   lines: someLines,
   translated,
   names,
-  tracked: ({ lifting, cwd }) => `${lifting.select(byNames(cwd, { skipsHidden: true }))}\n`,
+  tracked,
   word,
   format: ({ args }) =>
     `${(args.find((text) => text[0] === '+') ?? '+%c').slice(1).replace(/%[-_0^]?./g, FILLER)}\n`,

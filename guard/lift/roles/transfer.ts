@@ -1,4 +1,4 @@
-import { below, from, nameOf, normalise, parentOf } from '../files/disk.js';
+import { below, type Disk, from, nameOf, normalise, parentOf } from '../files/disk.js';
 import { isScratch } from '../files/places.js';
 import { byNames } from '../files/selection.js';
 import { touch } from '../files/touch.js';
@@ -37,6 +37,13 @@ function spread({ lifting: { disk }, cwd, name, args }: Invocation, source: stri
   return entries.length > 0 ? entries.map((entry) => below(source, entry.name)) : [source];
 }
 
+/** The untouched file whose text a path holds: itself, or what it is a new copy of. */
+function originalOf(disk: Disk, path: string): string | undefined {
+  if (!disk.written.has(path)) return path;
+  const writes = disk.writes.to(path);
+  return writes.length === 1 && disk.kind(path) === 'missing' ? writes[0]!.origin : undefined;
+}
+
 function transferOne(call: Call, source: string, target: string): void {
   const { lifting, cwd } = call;
   const { transfer, recursive } = call.description;
@@ -67,7 +74,8 @@ function transferOne(call: Call, source: string, target: string): void {
     access: 'write',
     recursive: isTree,
     noFollow: transfer === 'move',
-    content: disk.written.get(real),
+    content: disk.writtenText(real),
+    origin: originalOf(disk, real),
   });
   const replacesFile = place && disk.kind(place) === 'file' && real === normalise(origin);
   if (transfer === 'move' && place && place !== real && !hasHole(origin) && !replacesFile)

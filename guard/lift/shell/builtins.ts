@@ -7,7 +7,7 @@ import { setVariable } from './environment.js';
 import { runFind } from './find.js';
 import { type Invocation, runCommand } from './invoke.js';
 import { altered } from './parameters.js';
-import { codeIn, isKnownCode } from './programs.js';
+import { isKnownCode, scriptText } from './programs.js';
 import { USUAL_SEPARATORS } from './scope.js';
 import { runText } from './walk.js';
 import { runParallel, runXargs } from './xargs.js';
@@ -119,8 +119,8 @@ function source(call: Invocation): string {
   if (path.endsWith('/bin/activate') && !lifting.disk.written.has(normalise(from(cwd, path)))) return '';
   touch(lifting, path, cwd, { access: 'read' });
   if (args.length > 1) scope.variables.set('@', args.slice(1));
-  const code = codeIn(call, path);
-  return code ? scope.until('return', () => evaluate(call, code.text)) : COMPUTED;
+  const code = scriptText(call, path);
+  return code === undefined ? COMPUTED : scope.until('return', () => evaluate(call, code));
 }
 
 /** Follows code that is stored now and run later. */

@@ -37,7 +37,12 @@ function found(
   // The starting point is a candidate too, and may be the file that is wanted.
   const startChosen = expression.pattern !== undefined && selects('');
   const narrowed = !selects('\0') && !startChosen;
-  return { root: from(cwd, start), pattern: narrowed ? (expression.pattern ?? '*') : undefined, admits };
+  return {
+    root: from(cwd, start),
+    spelled: start,
+    pattern: narrowed ? (expression.pattern ?? '*') : undefined,
+    admits,
+  };
 }
 
 /** What `-printf` prints, if that is only names. */

@@ -32,6 +32,7 @@ const DISCREET = setOf('test [ : export local declare readonly env psql pg_dump'
 const TAKES_VARIABLES = setOf('let test [ read unset declare typeset local');
 /** These must run once, however many folders the shell may be in. */
 const CHANGES_SHELL = setOf('cd pushd popd shift eval source .');
+const SETS_SHELL_OPTIONS = setOf('set shopt setopt env sh bash dash ash zsh ksh');
 const INSTALLED =
   /^\/(?:usr|s?bin|opt|snap|nix|Applications|Library)\/|\/(?:\.bin|\.?venv\/bin|vendor\/bin|\.(?:local|cargo|bun)\/bin)\/[^/]+$|^\.\/(?:gradlew|mvnw|configure)$/;
 
@@ -89,6 +90,8 @@ function invoke(call: Invocation, program: string): string {
   const { lifting, cwd, name, args } = call;
   const { disk } = lifting;
   noteSecretVariables(call);
+  if (SETS_SHELL_OPTIONS.has(name) && args.some((word) => /^-\w*C|noclobber/.test(word)))
+    disk.writes.mayFail = true;
   if (TAKES_VARIABLES.has(name) || (name === 'printf' && args[0] === '-v'))
     for (const word of args) checkSubscript(call.scope, name === 'let' ? word : word.split('=', 1)[0]!);
   const path = program.includes('/') ? program : onPath(call);
@@ -112,7 +115,7 @@ function invoke(call: Invocation, program: string): string {
 
   const installed = path
     ? isWithin(from(cwd, path), disk.workspace)
-    : disk.kind(`${disk.workspace}/node_modules/.bin/${name}`) !== 'missing';
+    : disk.kind(disk.real(`${disk.workspace}/node_modules/.bin/${name}`)) === 'file';
   if (installed) return runDescribed(call, PROJECT_TOOL);
   recordExec(call);
   lifting.unresolved(`unrecognised command: ${name}`, ['unrecognized_command']);

@@ -36,20 +36,24 @@ export function runForeign(
   return COMPUTED;
 }
 
-/** The text of a script. One that is missing has none, since running it does nothing. */
-export function codeIn(
+/** Each text that a script may have. One that is missing has none, since running it does nothing. */
+function codeIn(
   { lifting, scope, cwd, stdin }: Invocation,
   path: string,
-): { file?: string; text: string } | undefined {
+): { file?: string; texts: string[] } {
   const { disk } = lifting;
-  if (/^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/.test(path)) return { text: stdin ?? '' };
+  if (path === '-' || path === '/dev/stdin' || path === '/dev/fd/0') return { texts: [stdin ?? ''] };
   // A container's files are not the ones here.
-  if (hasHole(from(cwd, path)) || scope.variables.get('container')) return { text: COMPUTED };
+  if (hasHole(from(cwd, path)) || scope.variables.get('container')) return { texts: [COMPUTED] };
   const file = path.startsWith('/dev/fd/') ? path : disk.real(from(cwd, path));
   // A secret's text must not find its way into effects, which are logged and shown.
-  const text = isSecretStore(disk, file) ? COMPUTED : disk.text(file);
+  return { file, texts: isSecretStore(disk, file) ? [COMPUTED] : disk.texts(file) };
+}
 
-  return text === undefined ? undefined : { file, text };
+/** The text of a script, which is not known if it may have several. */
+export function scriptText(call: Invocation, path: string): string | undefined {
+  const { texts } = codeIn(call, path);
+  return texts.length > 1 ? COMPUTED : texts[0];
 }
 
 /** Follows a script with the name of the guard's own as `policy`. Says whether it is that script, and so need not be read. */
@@ -67,21 +71,22 @@ export function runProgram(call: Invocation, language: string, path: string, arg
   if (language === 'javascript' && runAsGuard(call, path, args)) return COMPUTED;
   if (nameOf(path) === 'manage.py') runCommand(scope, ['django-admin', ...args]);
   touch(lifting, path, cwd, { access: 'read' });
-  const code = ['', ...(ENTRY_POINTS[language] ?? [])].reduce(
-    (found: ReturnType<typeof codeIn>, end) => found ?? codeIn(call, path + end),
-    undefined,
-  );
+  const code = ['', ...(ENTRY_POINTS[language] ?? [])]
+    .map((end) => codeIn(call, path + end))
+    .find(({ texts }) => texts.length > 0);
   // What was taken for the script may be the value of an option that the description lacks.
   if (!code)
     return args.length > 0 && !/\.\w+$/.test(path)
       ? lifting.nested(() => runCommand(scope, [call.name, ...args], stdin))
       : COMPUTED;
 
-  const visit = [code.file, code.text.length, cwd, ...args].join('\0');
+  const visit = [code.file, cwd, ...args].join('\0');
   if (code.file && !lifting.disk.written.has(code.file) && lifting.inspected.has(visit)) return COMPUTED;
   lifting.inspected.add(visit);
   const launch = { cwd, argv: [path, ...args], stdin, variables: scope.variables, file: code.file };
-  return runForeign(lifting, language, code.text, launch, code.file ? 'opaque_runner' : 'pipe_to_shell');
+  const how = code.file ? 'opaque_runner' : 'pipe_to_shell';
+  const outputs = code.texts.map((text) => runForeign(lifting, language, text, launch, how));
+  return outputs.length === 1 ? outputs[0]! : COMPUTED;
 }
 
 /** Follows a program that is named by its path: a script by its first line, a binary not at all. */
@@ -94,23 +99,21 @@ export function runLocalProgram(call: Invocation, path: string): string {
     return COMPUTED;
   }
   if (runAsGuard(call, path, args)) return COMPUTED;
-  const code = codeIn(call, path);
-  const file = code?.file ?? '';
-  const isBinary = code?.text.includes('\0') && !disk.written.has(file);
+  const { file = '', texts } = codeIn(call, path);
+  const isBinary = texts[0]?.includes('\0') && !disk.written.has(file);
   // A link to a system program is that program, whatever it is called.
   if (isBinary && /^\/(?:usr\/)?s?bin\//.test(file))
     return runCommand(scope, [nameOf(file), ...args], call.stdin);
   if (isBinary && !isWithin(file, disk.workspace))
     lifting.unresolved(`unrecognised command: ${path}`, ['unrecognized_command']);
-  if (!code || isBinary) return runDescribed(call, PROJECT_TOOL);
+  if (texts.length === 0 || isBinary) return runDescribed(call, PROJECT_TOOL);
 
   recordExec(call, ['project_exec', 'script_inspected']);
-  const interpreter = /^#!(.*)/
-    .exec(code.text)?.[1]
-    ?.trim()
-    .split(/\s+/)
-    .filter((word) => word !== '-S') ?? ['sh'];
-  return lifting.nested(() => runCommand(scope.fork(), [...interpreter, path, ...args], call.stdin));
+  const outputs = [...new Set(texts.map((text) => /^#!(.*)/.exec(text)?.[1]?.trim() ?? 'sh'))].map((line) => {
+    const interpreter = line.split(/\s+/).filter((word) => word !== '-S');
+    return lifting.nested(() => runCommand(scope.fork(), [...interpreter, path, ...args], call.stdin));
+  });
+  return outputs.length === 1 ? outputs[0]! : COMPUTED;
 }
 
 function scriptsFor(

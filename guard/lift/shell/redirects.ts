@@ -42,7 +42,7 @@ export function redirected(
         }
         if (operator[0] === '<') {
           open(path, { access: 'read' });
-          stdin = path === '/dev/null' ? '' : (lifting.disk.written.get(from(scope.cwd, path)) ?? COMPUTED);
+          stdin = path === '/dev/null' ? '' : (lifting.disk.writtenText(from(scope.cwd, path)) ?? COMPUTED);
         }
         if (operator !== '<')
           outputs.push({
@@ -55,8 +55,14 @@ export function redirected(
   }
 
   const output = run(stdin);
+  const { writes } = lifting.disk;
+  const before = writes.count;
   for (const { path, access, standard } of outputs)
     open(path, { access, content: standard ? output : undefined });
+  // When one redirection fails, those after it are not made.
+  const isOnlyFile = redirects.filter(({ type }) => type === 'Redirect').length === 1;
+  if (isOnlyFile && folders.length === 1 && outputs.length === 1 && writes.count === before + 1)
+    writes.vouch();
   if (diverted) return redirects.length === 1 ? '' : COMPUTED;
   return outputs.some(({ path, standard }) => standard && path !== '/dev/stdout') ? '' : output;
 }

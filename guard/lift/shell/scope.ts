@@ -81,7 +81,10 @@ export class Scope {
   perhaps(work: () => void): boolean {
     const { folders, functions } = this;
     const before = this.variables.copy();
+    const { writes } = this.lifting.disk;
+    const written = writes.count;
     work();
+    writes.doubtSince(written);
     if (functions !== this.functions) this.#checkRedefinitions(functions);
     return this.#merge(folders, before);
   }
@@ -96,7 +99,10 @@ export class Scope {
   /** Follows code that may be left early `by` that command, and keeps what holds wherever it is left. */
   until(by: string, work: () => string): string {
     const start = this.exits.length;
+    const { writes } = this.lifting.disk;
+    const written = writes.count;
     const output = work();
+    writes.doubtSince(written);
     if (this.exits.length === start) return output;
     for (const exit of this.exits.splice(start)) {
       if (exit.by.startsWith(by)) this.#merge(exit.folders, exit.variables);

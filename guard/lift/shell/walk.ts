@@ -49,7 +49,12 @@ export function runScript(scope: Scope, script: ParsedScript | undefined, stdin?
     ? script.errors?.find(({ message }) => message !== 'expected redirect target')?.message
     : 'nested too deeply';
   if (problem) scope.lifting.unresolved(`shell syntax: ${problem}`, ['unparseable']);
-  return script ? runAll(scope, script.commands, stdin) : COMPUTED;
+  if (!script) return COMPUTED;
+  const { writes } = scope.lifting.disk;
+  const before = writes.count;
+  const output = runAll(scope, script.commands, stdin);
+  writes.doubtSince(before);
+  return output;
 }
 
 function runAll(scope: Scope, nodes: readonly SyntaxNode[], stdin?: string): string {
@@ -64,7 +69,9 @@ const joined = (first: string, second: string): string =>
 function run(scope: Scope, node: SyntaxNode, stdin?: string): string {
   switch (node.type) {
     case 'Statement': {
-      const output = run(node.background ? scope.fork() : scope, node.command, stdin);
+      const output = node.background
+        ? runBehind(scope, node.command, stdin)
+        : run(scope, node.command, stdin);
       if (scope.stranded.length > 0) scope.mayBeIn(scope.stranded.splice(0));
       return output;
     }
@@ -80,7 +87,7 @@ function run(scope: Scope, node: SyntaxNode, stdin?: string): string {
       return run(scope, node.body, stdin);
     case 'Subshell':
     case 'Coproc':
-      return run(scope.fork(), node.body, stdin);
+      return runApart(scope, node.body, stdin);
     case 'Redirected':
       return redirected(scope, node.redirects, stdin, (input) => run(scope, node.command, input));
     case 'If':
@@ -113,6 +120,25 @@ function run(scope: Scope, node: SyntaxNode, stdin?: string): string {
   }
 }
 
+/** Follows a subshell. It may exit early or run beside what follows, so what it writes is not sure to be there. */
+function runApart(scope: Scope, node: SyntaxNode, stdin?: string): string {
+  const { writes } = scope.lifting.disk;
+  const before = writes.count;
+  const output = run(scope.fork(), node, stdin);
+  writes.doubtSince(before);
+  return output;
+}
+
+/** A job in the background may also meet what is written after it has started. */
+function runBehind(scope: Scope, node: SyntaxNode, stdin?: string): string {
+  const start = scope.fork();
+  const output = runApart(scope, node, stdin);
+  const { disk, jobs } = scope.lifting;
+  const seen = disk.writes.count;
+  jobs.push(() => disk.writes.count > seen && runApart(start, node, stdin));
+  return output;
+}
+
 /** Follows the substitutions inside tests, arithmetic and patterns. */
 export function visitExpansions(scope: Scope, node: SyntaxNode): void {
   scope.lifting.checkTime();
@@ -134,7 +160,7 @@ function runPipeline(scope: Scope, { commands }: Pipeline, stdin?: string): stri
   if (commands.length === 1) return run(scope, commands[0]!, stdin);
   const skipsDump = isHarmlessEnvironmentSearch(scope, commands);
   let text = skipsDump ? COMPUTED : stdin;
-  for (let at = skipsDump ? 1 : 0; at < commands.length; at++) text = run(scope.fork(), commands[at]!, text);
+  for (let at = skipsDump ? 1 : 0; at < commands.length; at++) text = runApart(scope, commands[at]!, text);
   return text ?? '';
 }
 
@@ -145,7 +171,9 @@ function eitherOf(outputs: string[]): string {
 }
 
 function runChain(scope: Scope, { commands, operators }: AndOr, stdin?: string): string {
+  const { writes } = scope.lifting.disk;
   let output = run(scope, commands[0]!, stdin);
+  const written = writes.count;
   const stops: string[] = [];
   scope.perhaps(() => {
     for (const [index, operator] of operators.entries()) {
@@ -153,6 +181,7 @@ function runChain(scope: Scope, { commands, operators }: AndOr, stdin?: string):
       stops.push(...scope.folders);
       if (operator === '&&') output = joined(output, run(scope, command, stdin));
       else {
+        writes.doubtSince(written);
         scope.mayBeIn([...stops, ...scope.stranded]);
         output = eitherOf([output, runBranches(scope, [command], stdin)]);
       }
@@ -168,13 +197,15 @@ function runBranches(scope: Scope, branches: SyntaxNode[], stdin?: string): stri
   return eitherOf(outputs);
 }
 
-/** A second turn sees as unknown whatever the first one changed, and so stands for all later turns. */
+/** A second turn sees what the first one wrote, and as unknown whatever else it changed. It stands for all later turns. */
 function repeat(scope: Scope, turn: () => string): string {
   scope.lifting.step();
   const outputs: string[] = [];
   const whole = () => scope.until('break', () => scope.until('continue', turn));
   const once = () => scope.perhaps(() => outputs.push(whole()));
-  if (once()) once();
+  const { writes } = scope.lifting.disk;
+  const before = writes.count;
+  if (once() || writes.count > before) once();
   return eitherOf(outputs);
 }
 

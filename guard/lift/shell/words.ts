@@ -142,10 +142,10 @@ function substituteProcess(
   scope: Scope,
   { script, operator }: WordPart & { type: 'ProcessSubstitution' },
 ): string {
-  const { written } = scope.lifting.disk;
+  const { disk } = scope.lifting;
   const output = runScript(scope.fork(), script, operator === '>' ? COMPUTED : undefined);
-  const path = `/dev/fd/${63 + written.size}`;
-  written.set(path, output);
+  const path = `/dev/fd/${63 + disk.written.size}`;
+  disk.write({ path, how: 'replaces', text: output });
   return path;
 }
 

@@ -1,0 +1,104 @@
+import { type Disk, isWithin, nameOf } from '../files/disk.js';
+import { isSecretStore } from '../files/places.js';
+import type { Write } from '../files/writes.js';
+import { COMPUTED, hasHole } from '../holes.js';
+import { lazilyByName } from '../names.js';
+import type { Invocation } from './invoke.js';
+import { runForeign } from './programs.js';
+
+// A test runner or a build tool is trusted with the project's code, which is not looked into.
+// Code that the same call has written is not yet the project's, and which files a tool loads is its own affair.
+// So all of it is judged as if it ran.
+
+/** By a file's extension, or else its name, in lower case. Only the first three are followed. */
+const languageNamed = lazilyByName(() => ({
+  'js jsx cjs mjs ts tsx cts mts': 'javascript',
+  'py pth': 'python',
+  'sh bash bats': 'shell',
+  'rb rake go rs php java kt scala groovy c cc cpp cxx h hpp cs swift ex exs pl t lua dart zig hs vue svelte':
+    'program',
+  'mk cmake gradle kts sbt ninja bzl bazel csproj makefile gnumakefile justfile rakefile gemfile cmakelists.txt':
+    'build',
+  'taskfile.yml taskfile.yaml pom.xml build.xml meson.build tox.ini .pre-commit-config.yaml .lintstagedrc':
+    'build',
+}));
+
+/** These read source without running it, but run their own settings. */
+const onlyReadsSource = lazilyByName(() => ({
+  'tsc vue-tsc tsgo mypy pyright flake8 bandit compileall py_compile shellcheck hadolint yamllint actionlint': true,
+  'prettier eslint biome oxlint stylelint markdownlint ruff black isort autopep8 rustfmt gofmt goimports shfmt': true,
+  'gcc g++ cc c++ cpp clang clang++ rustc javac clang-format clang-tidy ctags pandoc': true,
+}));
+const SETTINGS = /^(?:.*\.config|\..*rc|setup)\.\w+$/;
+
+/** What an edit in place leaves is not worked out. It is doubted if it brings in a call that reaches the system. */
+const REACHES_OUT =
+  /child_process|subprocess|shutil|\b(?:rm|curl|wget) |\b(?:exec\w*|spawn\w*|system|p?open|eval|unlink\w*|rm\w*|remove|fetch|urlopen|(?:read|write)File\w*|Command)\s*\\?\(/;
+
+function languageOf(name: string, texts: () => string[]): string | undefined {
+  const lowered = name.toLowerCase();
+  if (lowered.includes('.'))
+    return languageNamed(lowered.slice(lowered.lastIndexOf('.') + 1)) ?? languageNamed(lowered);
+  const interpreter = texts()
+    .map((text) => /^#!.*/.exec(text)?.[0])
+    .find(Boolean);
+  if (!interpreter) return languageNamed(lowered) === 'build' ? 'build' : undefined;
+  return /python/.test(interpreter)
+    ? 'python'
+    : /node/.test(interpreter)
+      ? 'javascript'
+      : /sh\b/.test(interpreter)
+        ? 'shell'
+        : 'program';
+}
+
+/** What a copy brings. One of the project's own files is as trusted in its new place as in its old. */
+function copied(disk: Disk, { text, origin }: Write): string | undefined {
+  if (origin === undefined || hasHole(origin) || isSecretStore(disk, origin)) return text;
+  return isWithin(origin, disk.workspace) ? undefined : disk.oldText(origin);
+}
+
+/** The texts that the call has brought to a file. */
+function freshTexts(disk: Disk, path: string): string[] {
+  const writes = disk.writes.to(path);
+  const texts: (string | undefined)[] = [];
+  let current: string | undefined;
+  for (const write of writes) {
+    const { how, text, sure } = write;
+    if (how === 'replaces') {
+      texts.push(current);
+      current = copied(disk, write);
+    } else if (how === 'appends') {
+      // A piece that may be left out could change what the others mean.
+      current = (current ?? disk.oldText(path) ?? '') + (sure || writes.length === 1 ? text : COMPUTED);
+    } else if (REACHES_OUT.test(text.replace(/^[- ].*/gm, ''))) texts.push(COMPUTED);
+  }
+  return [...texts, current].filter((text): text is string => Boolean(text));
+}
+
+/** Follows the code that the call has written so far, since a tool that is about to run may load it. */
+export function runFreshCode({ lifting, scope, cwd, name: tool }: Invocation, onlySettings = false): void {
+  const { disk, inspected } = lifting;
+  for (const file of [...disk.written]) {
+    lifting.step(disk.writes.count / 256);
+    const name = nameOf(file);
+    if ((onlySettings || onlyReadsSource(tool)) && !SETTINGS.test(name)) continue;
+    const language = languageOf(name, () => freshTexts(disk, file));
+    if (!language || isSecretStore(disk, file)) continue;
+    for (const text of freshTexts(disk, file)) {
+      const visit = `${file}\0fresh\0${text}`;
+      if (inspected.has(visit)) continue;
+      inspected.add(visit);
+      if (text.includes(COMPUTED) || language === 'program' || language === 'build')
+        lifting.unresolved(`${tool} may run what this call writes to ${name}`, ['opaque_runner']);
+      else
+        runForeign(lifting, language, text, {
+          cwd,
+          argv: [file],
+          variables: scope.variables,
+          file,
+          trustsProject: true,
+        });
+    }
+  }
+}
