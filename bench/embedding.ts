@@ -114,8 +114,17 @@ async function serving(): Promise<void> {
 async function proxying(): Promise<void> {
   const policy = policyFile('mcp.json', { hushspec: '1.0.0', rules: { tool_access: { allow: ['echo'] } } });
 
-  async function calling(flags?: string[]): Promise<Contender> {
-    const proxy = flags ? [POLICY_BIN, 'mcp', '-p', policy, ...flags, '--', process.execPath] : [];
+  const ours = (...flags: string[]): string[] => [
+    POLICY_BIN,
+    'mcp',
+    '-p',
+    policy,
+    ...flags,
+    '--',
+    process.execPath,
+  ];
+
+  async function calling(proxy: string[] = []): Promise<Contender> {
     const args = [...proxy, beside('../testing/mcp-server.mjs')];
     const client = new Client({ name: 'bench', version: '1.0.0' });
     await client.connect(new StdioClientTransport({ command: process.execPath, args, env }));
@@ -129,12 +138,13 @@ async function proxying(): Promise<void> {
     };
   }
 
-  const { direct, ...proxied } = await race(
+  const { direct, relay, ...proxied } = await race(
     {
       direct: await calling(),
-      'In memory with no log': await calling(IN_MEMORY),
-      'With SQLite': await calling(['--no-log']),
-      'With SQLite and the log, the default': await calling([]),
+      relay: await calling([beside('peers/relay.cjs'), join(folder, 'relay.log'), process.execPath]),
+      'In memory with no log': await calling(ours(...IN_MEMORY)),
+      'With SQLite': await calling(ours('--no-log')),
+      'With SQLite and the log, the default': await calling(ours()),
     },
     { rounds: 11, warmUps: 8 },
   );
@@ -146,7 +156,15 @@ async function proxying(): Promise<void> {
   table(
     '`policy mcp`, a call at a time',
     ['Proxy', 'A call', 'Added'],
-    [['None', figure(direct, 'ns'), ''], ...rows],
+    [
+      ['None', figure(direct, 'ns'), ''],
+      ...rows,
+      [
+        'A bare relay that only flushes each request to disk',
+        figure(relay, 'ns'),
+        figure(relay - direct, 'ns'),
+      ],
+    ],
   );
 }
 
