@@ -44,6 +44,7 @@ class Emitter extends ExpressionEmitter {
   private first({ arms, otherwise }: Statement & { kind: 'first' }): void {
     const exits: Draft[] = [];
     const arm = ([condition, then]: (typeof arms)[number], at: number): void => {
+      if (isEmpty(then)) return void exits.push(this.branch(condition, 1 << Truth.true));
       const skip = this.branch(condition, NOT_TRUE);
       this.scoped(() => this.run(then));
       if (at < arms.length - 1 || !isEmpty(otherwise)) exits.push(this.add(Op.jump));

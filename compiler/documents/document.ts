@@ -23,7 +23,7 @@ export function topKeys({ root }: Syntax): string[] {
 export class Document {
   readonly source: Source;
   readonly value: Json;
-  private readonly syntax: Syntax;
+  readonly syntax: Syntax;
   private readonly problems: Problem[];
   private readonly pairsByKey = new Map<YAMLMap.Parsed, Map<unknown, Pair<ParsedNode, ParsedNode | null>>>();
 

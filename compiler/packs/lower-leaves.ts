@@ -1,5 +1,4 @@
 import type { Json } from '../../vm/json.js';
-import { fold } from '../../vm/primitives/text.js';
 import { ANY_KIND, Kind, kindOf } from '../../vm/request.js';
 import {
   all,
@@ -8,7 +7,6 @@ import {
   type Condition,
   compare,
   equals,
-  FALSE,
   field,
   hasItem,
   hasKind,
@@ -22,24 +20,25 @@ import {
 } from '../ir/expressions.js';
 import { pathGlob } from '../patterns/glob.js';
 import { matchesHost } from '../patterns/host.js';
-import { exactly, literal } from '../patterns/pattern.js';
 import { PYTHON_REGEX } from '../patterns/python-dialect.js';
 import { parseRegex } from '../patterns/regex.js';
 import type { Leaf, Test } from './condition.js';
+import { findsText } from './lower-texts.js';
+import { equalsOf, printed } from './python.js';
 import { thresholdOf } from './schema-conditions.js';
 
-/** Readings of one condition. Each agrees with the next wherever it is known itself. */
+/** Readings of one condition. Each is true wherever the one before is, and not true wherever that is false. */
 export interface Readings {
   /** Cheap, and known for the usual answers. */
   readonly quick: Condition;
   /** Unknown for an answer that is missing, null or of the wrong type. */
   readonly safe: Condition;
-  /** True exactly where upstream, which takes any value as an answer, finds it true. */
+  /** True where upstream, which takes any value as an answer, finds it true. Elsewhere it may be unknown. */
   readonly upstream: Condition;
 }
 
 type Affirmed = Omit<Readings, 'quick'> & Partial<Readings>;
-type Lowering = (value: Value, operand: Json) => Affirmed;
+type Lowering = (value: Value, operand: Json, negated: boolean) => Affirmed;
 
 const PRESENT = ANY_KIND & ~Kind.missing;
 const ANSWERED = PRESENT & ~Kind.null;
@@ -47,20 +46,29 @@ const ANSWERED = PRESENT & ~Kind.null;
 /** The guard gives null where these do not apply, so there it is an answer. */
 const NULLABLE = ['effect.reversible', 'effect.in_workspace'];
 
-export function lowerLeaf({ path, test, operand, negated }: Leaf): Readings {
+/** A rule's code reads each of its leaves several times. */
+const lowered = new WeakMap<Leaf, Readings>();
+
+export function lowerLeaf(leaf: Leaf): Readings {
+  if (!lowered.has(leaf)) lowered.set(leaf, readingsOf(leaf));
+  return lowered.get(leaf)!;
+}
+
+function readingsOf({ path, test, operand, negated }: Leaf): Readings {
   const value = field(path.split('.'));
-  const readings = TESTS[test](value, operand);
-  const upstream = isTrue(readings.upstream);
+  const readings = TESTS[test](value, operand, negated);
+  const holds = isTrue(readings.upstream);
   // Packs ask whether a list of categories is `not_in` some names. It never is, and it is no wrong answer.
   const takesLists = negated && test === 'in' && (operand as Json[]).some((item) => typeof item === 'string');
   const alsoAnswers = (takesLists ? Kind.list : 0) | (NULLABLE.includes(path) ? Kind.null : 0);
-  const safe = alsoAnswers ? either(hasKind(value, alsoAnswers), upstream, readings.safe) : readings.safe;
+  const safe = alsoAnswers ? either(hasKind(value, alsoAnswers), holds, readings.safe) : readings.safe;
   const { quick = readings.safe } = readings;
-  if (!negated) return { quick, safe, upstream };
+  if (!negated) return { quick, safe, upstream: readings.upstream };
+  const denial = not(safe);
   return {
-    quick: not(quick),
-    safe: not(safe),
-    upstream: all([not(upstream), hasKind(value, test === 'exists' ? ANY_KIND : PRESENT)]),
+    quick: quick === safe ? denial : not(quick),
+    safe: denial,
+    upstream: test === 'exists' ? not(holds) : all([not(holds), hasKind(value, PRESENT)]),
   };
 }
 
@@ -70,51 +78,48 @@ function either(choice: Condition, chosen: Condition, otherwise: Condition): Con
 
 const alike = (condition: Condition): Affirmed => ({ safe: condition, upstream: condition });
 
-/** Python holds that true is 1 and false is 0. */
-function equalsOf(operand: Json): Json[] {
-  return operand === 0 || operand === 1 || typeof operand === 'boolean'
-    ? [Number(operand), Boolean(operand)]
-    : [operand];
-}
-
-function isAmong(value: Value, operand: Json): Affirmed {
+function isAmong(value: Value, operand: Json, negated: boolean): Affirmed {
   const items = operand as Json[];
   const texts = items.filter((item) => typeof item === 'string');
   const others = items.filter((item) => typeof item !== 'string');
+  const isText = findsText(value, texts, { scan: matches, isWhole: true }, negated);
   const isAnyOf = (candidates: Json[]): Condition =>
-    any([
-      matches(
-        value,
-        'folded',
-        texts.map((text) => exactly(fold(text))),
-      ),
-      ...candidates.map((candidate) => equals(value, candidate)),
-    ]);
+    any([isText, ...candidates.map((each) => equals(value, each))]);
   const upstream = isAnyOf(others.flatMap(equalsOf));
   const kinds = items.reduce<number>((found, item) => found | kindOf(item), 0);
-  if (kinds & ANSWERED && items.every((item) => kindOf(item) === kinds))
-    return { safe: isAnyOf(others), upstream };
+  if (kinds & ANSWERED && items.every((item) => kindOf(item) === kinds)) {
+    // The other spelling of a boolean or a number is of the wrong type.
+    return kinds & (Kind.boolean | Kind.number) ? { safe: isAnyOf(others), upstream } : alike(upstream);
+  }
   // Null alone, or nothing, does not say what type an answer should have.
   const answers = kinds & ANSWERED ? kinds : kinds | ANSWERED;
   return { safe: either(hasKind(value, answers), isTrue(upstream), UNKNOWN), upstream };
 }
 
-function contains(value: Value, operand: Json): Affirmed {
-  const inText = (text: string): Condition => matches(value, 'folded', [literal(fold(text))]);
+function contains(value: Value, operand: Json, negated: boolean): Affirmed {
+  const inText = (text: string): Condition =>
+    findsText(value, [text], { scan: matches, isWhole: false }, negated);
   if (typeof operand !== 'string') {
     const inList = any(equalsOf(operand).map((item) => hasItem(value, item)));
-    return {
-      safe: inList,
-      upstream: any([inList, typeof operand === 'number' ? inText(String(operand)) : FALSE]),
-    };
+    const text = soughtInText(operand, negated);
+    return { safe: inList, upstream: text === undefined ? inList : any([inList, inText(text)]) };
   }
-  const quick = anItemMatches(value, 'folded', [exactly(fold(operand))]);
+  const quick = findsText(value, [operand], { scan: anItemMatches, isWhole: true }, negated);
   // Each of the two tests is unknown unless the value is of its own kind.
   const inEither = all([
     any([quick, hasKind(value, Kind.string)]),
     any([inText(operand), hasKind(value, Kind.list)]),
   ]);
   return { quick, ...alike(inEither) };
+}
+
+/**
+ * Upstream looks through text for the operand as Python prints it. Canonical JSON does not keep how a list or mapping
+ * would be printed, so the rule is hit wherever it might be.
+ */
+function soughtInText(operand: Json, negated: boolean): string | undefined {
+  if (typeof operand === 'number') return printed(operand);
+  return typeof operand === 'object' && operand !== null && !negated ? JSON.stringify(operand)[0] : undefined;
 }
 
 function comparison(sign: Parameters<typeof compare>[1]): Lowering {

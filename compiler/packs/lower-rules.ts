@@ -7,6 +7,7 @@ import {
   type Condition,
   FALSE,
   isFalse,
+  isTrue,
   isUnknown,
   number,
   plus,
@@ -31,9 +32,9 @@ export interface Lowered extends Readings {
   readonly blame: Code;
 }
 
-export function lowerCondition(condition: Normal): Lowered {
-  if (!('group' in condition)) return { ...lowerLeaf(condition), blame: unanswered(condition.path) };
-  const parts = condition.parts.map(lowerCondition);
+export function lowerCondition(condition: Normal, readingsOf = lowerLeaf): Lowered {
+  if (!('group' in condition)) return { ...readingsOf(condition), blame: unanswered(condition.path) };
+  const parts = condition.parts.map((part) => lowerCondition(part, readingsOf));
   const combine = condition.group === 'all' ? all : any;
   return {
     quick: (condition.group === 'all' ? all : anyAtOnce)(parts.map(({ quick }) => quick)),
@@ -41,6 +42,22 @@ export function lowerCondition(condition: Normal): Lowered {
     upstream: combine(parts.map(({ upstream }) => upstream)),
     blame: parts.map(({ safe, blame }) => when(isUnknown(safe), blame)),
   };
+}
+
+/** How many of a rule's leaves may each have a register. */
+const KEPT_LEAVES = 16;
+
+/** As `lowerCondition`, once `prelude` has worked out each leaf, which the rest would otherwise do again and again. */
+function lowerKeepingLeaves(condition: Normal): Lowered & { prelude: Code } {
+  const prelude: Code[] = [];
+  const lowered = lowerCondition(condition, (leaf) => {
+    const readings = lowerLeaf(leaf);
+    if (prelude.length === KEPT_LEAVES) return readings;
+    const safe = variable('t', `leaf ${prelude.length}`);
+    prelude.push(assign(safe, readings.safe));
+    return { ...readings, safe, upstream: readings.upstream === readings.safe ? safe : readings.upstream };
+  });
+  return { ...lowered, prelude };
 }
 
 /** The quick readings of the parts that must all hold. */
@@ -54,13 +71,13 @@ function needsOf({ when: condition }: Rule): Condition[] {
  * doubt is still hit if upstream would hit it, so that no pack is looser here than there.
  */
 function test(rule: Rule, holds: Variable<'t'>, inDoubt: (lowered: Lowered) => Code = () => []): Code {
-  const lowered = lowerCondition(rule.when);
+  const lowered = lowerKeepingLeaves(rule.when);
   const [gate, ...others] = needsOf(rule);
   const narrow = (need: Condition): Code => assign(holds, all([holds, need]));
   return [
     assign(holds, gate!),
     others.map((need) => when(isFalse(holds), [], narrow(need))),
-    when(isUnknown(holds), [inDoubt(lowered), assign(holds, lowered.upstream)]),
+    when(isUnknown(holds), [lowered.prelude, inDoubt(lowered), assign(holds, isTrue(lowered.upstream))]),
   ];
 }
 

@@ -3,6 +3,7 @@ import { validate } from '../documents/schema.js';
 import { leavesOf, type Normal, normalise } from './condition.js';
 import { packSchema, type Tier, type WrittenPack, type WrittenRule } from './schema.js';
 import { REGISTRIES, SETTINGS } from './schema-runtime.js';
+import { checkSpellings } from './spellings.js';
 
 export interface Rule extends Omit<WrittenRule, 'when'> {
   readonly when: Normal;
@@ -43,6 +44,10 @@ export function checkPack(document: Document): void {
     if (ids.has(id)) document.report([...path, 'id'], `an earlier rule also has the id \`${id}\``);
     ids.add(id);
   }
+  checkSpellings(document, [
+    ...rulesIn(pack).map(([, path]) => [...path, 'when']),
+    ['judge', 'consult_when'],
+  ]);
   ladderOf([{ written: pack, document }]);
   document.assertValid();
 }

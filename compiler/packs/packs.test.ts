@@ -35,6 +35,26 @@ describe('a condition', () => {
     ['a contains "data"', ['personal_data'], 'allow'],
     ['a contains "data"', 'personal_data', 'deny'],
     ['a not contains "data"', 3, 'deny'],
+    // Python holds that true is 1 at any depth.
+    [{ path: 'a', is: [true, { b: 0 }] }, [1, { b: false }], 'deny'],
+    [{ path: 'a', is: [true, { b: 0 }] }, [1, { b: true }], 'allow'],
+    [{ path: 'a', not_in: [[true], [2]] }, [1], 'allow'],
+    [{ path: 'a', contains: { b: 1 } }, [{ b: true }], 'deny'],
+    // It looks through text for the operand as it prints it.
+    [{ path: 'a', not_contains: 5 }, 'room 15', 'warn'],
+    [{ path: 'a', not_contains: 0.00001 }, '0.00001', 'deny'],
+    [{ path: 'a', contains: 0.00001 }, 'p < 1E-05', 'deny'],
+    [{ path: 'a', contains: ['x'] }, "tags: ['x']", 'deny'],
+    [{ path: 'a', not_contains: ['x'] }, '["x"]', 'deny'],
+    // Its case folding keeps a dotless i apart.
+    ['a != "internal"', 'ınternal', 'deny'],
+    ['a != "internal"', '\u00a0INTERNAL', 'allow'],
+    ['a != "kırmızı"', 'KIRMIZI', 'deny'],
+    ['a != "kırmızı"', ' Kırmızı ', 'allow'],
+    ['a not contains "pii"', ['pıı'], 'deny'],
+    ['a not contains "pii"', ['kırmızı', 'PII'], 'allow'],
+    ['a not contains "pii"', 'kırmızı pıi', 'deny'],
+    ['a not contains "pii"', 'kırmızı Pii', 'allow'],
     ['a exists', null, 'deny'],
     ['not exists(a)', null, 'warn'],
     ['exists a', undefined, 'allow'],
@@ -49,7 +69,7 @@ describe('a condition', () => {
     ['a not glob ["*.md", "*.txt"]', 'notes.txt', 'allow'],
     ['a host "*.example.com"', 'https://API.example.com:8443/x', 'deny'],
     ['a not host "example.com"', 'https://example.com@other.example/', 'deny'],
-  ])('%s on %j is %s', (when, a, decision) => {
+  ])('%j on %j is %s', (when, a, decision) => {
     expect(programOf(pack({ red_zones: [zone(when)], tiers })).decide({ a }).decision).toBe(decision);
   });
 
@@ -241,6 +261,7 @@ describe('validation', () => {
     [`${'('.repeat(5000)}a`, 'limit of 32 levels'],
     ['a matches "(?=x)"', 'outside the linear-time profile'],
     [{ path: 'a', matches: '(a)\\1' }, 'backreferences'],
+    [{ path: 'a', is: Array(7).fill(true) }, 'limit of 6 of true, false, 0 and 1'],
     [{ path: 'a', gt: 1, lt: 3 }, 'has both `gt` and `lt`'],
     [{ path: 'a', contain: 1 }, 'did you mean `contains`'],
     [{ path: 'a', gt: 'many' }, 'must be a number'],
@@ -255,6 +276,33 @@ describe('validation', () => {
   ])('refuses condition %#', (when, message) => {
     expect(() => compile(pack({ red_zones: [zone(when)] }))).toThrow(message);
   });
+
+  const withLeaf = (leaf) =>
+    `version: 1\npack: {description: &day 2020-01-01}\nred_zones:\n- {id: Z, name: z, message: m, when: {none: [{path: a, ${leaf}}]}}`;
+
+  it.each([
+    ['not_contains: 5.0', 'write `5` to look for this number, or "5.0" in quotes'],
+    ['contains: -0.', 'write `0`'],
+    ['contains: 1.0e+3', 'write `1000`'],
+    ['contains: !!float 5.0', 'write `5`'],
+    ['is_not: 2020-01-01', 'reads this as a date'],
+    ['in: [x, {b: 2020-1-1 10:00:00}]', 'reads this as a date'],
+    ['is: *day', 'reads this as a date'],
+    ['is: {1: x}', 'the key `1` is not text'],
+    ['not_in: [[{no: x}]]', 'the key `no` is not text'],
+    ['is_not: 1.0e+20', 'cannot be compared exactly'],
+  ])('refuses `%s`, which Python reads otherwise than JSON', (leaf, message) => {
+    expect(() => compile(withLeaf(leaf))).toThrow(message);
+  });
+
+  it.each([
+    'contains: 5',
+    'contains: 5.5',
+    'contains: "5.0"',
+    'is: 5.0',
+    'is: "2020-01-01"',
+    'is: {"1": [0, 1, yes, no, 1, 0]}',
+  ])('accepts `%s`', (leaf) => expect(programOf(withLeaf(leaf)).decide({}).unknown_paths).toEqual(['a']));
 
   it.each([
     [[{ tiers, version: undefined }], '`version` is required'],

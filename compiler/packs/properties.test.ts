@@ -21,9 +21,13 @@ const text = fc.constantFrom(
 const number = fc.constantFrom(0, 1, 2.5, 15, -1);
 const scalar = fc.oneof(text, number, fc.boolean(), fc.constant(null));
 const list = (item, minLength = 0) => fc.array(item, { minLength, maxLength: 3 });
-const anything = fc.oneof(scalar, scalar, list(scalar), fc.constant({ credit: 'red' }));
-// Python also holds that [1] equals [true], so lists to be equalled hold only text.
-const operand = fc.oneof(scalar, scalar, list(text));
+const flag = fc.constantFrom(0, 1, false, true);
+const nested = fc.oneof(
+  flag.map((each) => [each]),
+  flag.map((each) => ({ credit: each })),
+);
+const anything = fc.oneof(scalar, scalar, list(fc.oneof(scalar, nested)), nested);
+const operand = fc.oneof(scalar, scalar, list(text), nested);
 
 const leaf = (path, operators, operands) =>
   fc
@@ -147,7 +151,9 @@ it('compiles a line and its tree to the same instructions', () => {
     const { constants, ...rest } = decode(compile(JSON.stringify(pack)).bytes);
     return { ...rest, constants: constants.slice(1) };
   };
+  // A line has no way to write one.
+  const withoutMappings = conditions('a').filter((tree) => !lineOf(tree).includes('{"'));
   fc.assert(
-    fc.property(conditions('a'), (tree) => void expect(imageOf(lineOf(tree))).toEqual(imageOf(tree))),
+    fc.property(withoutMappings, (tree) => void expect(imageOf(lineOf(tree))).toEqual(imageOf(tree))),
   );
 });

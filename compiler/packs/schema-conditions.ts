@@ -4,6 +4,7 @@ import { mapping, parsedBy } from '../documents/schema.js';
 import { PYTHON_REGEX } from '../patterns/python-dialect.js';
 import { parseRegex } from '../patterns/regex.js';
 import { GROUPS, leavesOf, normalise, type Written } from './condition.js';
+import { hasExactNumbers, hasFewFlags, MAX_FLAGS } from './python.js';
 
 const decimal = MEASURES.find(({ name }) => name === 'decimal')!.of;
 
@@ -15,16 +16,24 @@ const threshold = v.pipe(
   v.union([v.number(), v.string()]),
   v.check((operand) => Number.isFinite(thresholdOf(operand)), 'must be a number'),
 );
+const comparable = v.pipe(
+  v.unknown(),
+  v.check(
+    hasFewFlags,
+    `has more than the limit of ${MAX_FLAGS} of true, false, 0 and 1: test its parts one by one`,
+  ),
+  v.check(hasExactNumbers, 'has a number beyond 2^53-1, which cannot be compared exactly'),
+);
 const pattern = v.pipe(v.string(), v.minLength(1));
 const patterns = v.union([pattern, v.pipe(v.array(pattern), v.minLength(1))]);
 
 const OPERATORS = {
-  is: v.unknown(),
-  is_not: v.unknown(),
-  in: v.array(v.unknown()),
-  not_in: v.array(v.unknown()),
-  contains: v.unknown(),
-  not_contains: v.unknown(),
+  is: comparable,
+  is_not: comparable,
+  in: v.array(comparable),
+  not_in: v.array(comparable),
+  contains: comparable,
+  not_contains: comparable,
   gt: threshold,
   gte: threshold,
   lt: threshold,

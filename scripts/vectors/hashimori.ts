@@ -80,6 +80,14 @@ export const hashimori: VectorFile = {
       ['true', { x: true }, false],
       ['missing', {}, 'unknown'],
     ]),
+    condition('is, with a list', { path: 'x', is: [true, { n: 0 }] }, [
+      ['true is 1 and false is 0', { x: [1, { n: false }] }, true],
+      ['another list', { x: [1, { n: 1 }] }, false],
+    ]),
+    condition('is_not, with text', { path: 'x', is_not: 'in' }, [
+      ['another case', { x: 'IN' }, false],
+      ['a dotless i is no i', { x: 'ın' }, true],
+    ]),
     condition('in', { path: 'x', in: ['a', 'b'] }, [
       ['an item', { x: 'B' }, true],
       ['no item', { x: 'c' }, false],

@@ -6,7 +6,8 @@ const fold = (value) =>
   typeof value === 'string' ? value.trim().toLowerCase().replaceAll('ß', 'ss') : value;
 const kindOf = (value) => (value === null ? 'null' : Array.isArray(value) ? 'list' : typeof value);
 const asNumber = (value) => (typeof value === 'boolean' ? Number(value) : value);
-const equal = (left, right) => JSON.stringify(asNumber(fold(left))) === JSON.stringify(asNumber(fold(right)));
+const spelt = (value) => JSON.stringify(fold(value), (_, part) => asNumber(part));
+const equal = (left, right) => spelt(left) === spelt(right);
 
 function float(value) {
   if (typeof value === 'string')
