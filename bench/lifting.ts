@@ -19,6 +19,7 @@ const PEER_STRIDE = 10;
 
 function makeWorkspace(root: string): string {
   const workspace = join(root, 'workspace');
+  mkdirSync(join(root, 'home'));
   for (const folder of ['.git', 'src']) mkdirSync(join(workspace, folder), { recursive: true });
   for (const file of ['.git/HEAD', '.env', 'README.md', 'src/app.ts'])
     writeFileSync(join(workspace, file), 'text\n');

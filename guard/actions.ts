@@ -36,9 +36,11 @@ export function actionsOf(
   if (typeof code === 'string') onTheCall.code = code;
   if (leavesTheMachine) onTheCall.content = textOf(call.tool_input);
   // Canonical JSON differs only in the order of keys.
-  onTheCall.args_size = Buffer.byteLength(JSON.stringify(call.tool_input ?? {}));
+  if (!settings.unread?.args_size)
+    onTheCall.args_size = Buffer.byteLength(JSON.stringify(call.tool_input ?? {}));
   const actions = [onTheCall];
   if (line !== undefined) actions.push(plainAction('shell_command', line));
+  const root = settings.unread?.relative ? undefined : workspace;
   for (const effect of lifted.effects) {
     const type = typeOf(effect);
     const action = actionOn(
@@ -49,10 +51,10 @@ export function actionsOf(
     );
     action.effect = asRulesSeeIt(effect, effect.verb === 'egress' && settings.isAllowlisted(effect.object));
     actions.push(action);
-    if (effect.spelled) actions.push(actionOn(type, effect.spelled, effect, workspace));
+    if (effect.spelled) actions.push(actionOn(type, effect.spelled, effect, root));
     // A rule on `**/.ssh/**` must also stop what takes the whole folder.
     if (effect.surface === 'file' && effect.tags.includes('recursive')) {
-      actions.push(actionOn(type, `${effect.object}/*`, effect, workspace));
+      actions.push(actionOn(type, `${effect.object}/*`, effect, root));
     }
   }
   return actions;
@@ -72,12 +74,12 @@ function plainAction(type: Action['type'], target: string): Action {
   };
 }
 
-function actionOn(type: Action['type'], target: string, effect: Effect, workspace: string): Action {
+function actionOn(type: Action['type'], target: string, effect: Effect, workspace?: string): Action {
   const action = plainAction(type, target);
   if (type === 'shell_command') action.command = effect.argv?.[0];
   else if (type !== 'tool_call' && type !== 'egress') {
     if (type !== 'file_read') action.content = effect.patch ?? effect.content;
-    action.relative = pathFrom(workspace, target);
+    if (workspace) action.relative = pathFrom(workspace, target);
   }
   return action;
 }

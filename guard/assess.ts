@@ -103,9 +103,14 @@ function timestamp(now: number): string {
   return latest.text;
 }
 
+function contextOf({ call: { context: given }, now }: Case, history: Session): object {
+  const counters = Object.assign(countersOf(history, now), given?.counters);
+  return Object.assign({}, given, { current_time: timestamp(now), counters });
+}
+
 export function judge(subject: Case, history: Session): Judged[] {
-  const { program, settings, actions, now, opinion } = subject;
-  const { origin, context: given } = subject.call;
+  const { program, settings, actions, opinion } = subject;
+  const { origin } = subject.call;
   const signals =
     opinion && 'signals' in opinion
       ? { ...subject.call.signals, judge: opinion.signals }
@@ -119,8 +124,7 @@ export function judge(subject: Case, history: Session): Judged[] {
     calls: history.calls,
     denies: history.denies,
   };
-  const counters = Object.assign(countersOf(history, now), given?.counters);
-  const context = Object.assign({}, given, { current_time: timestamp(now), counters });
+  const context = settings.unread?.context ? undefined : contextOf(subject, history);
   const posture = settings.posture && { current: history.posture?.state };
   const { envelope } = settings;
   const event = eventFacts(subject.call, history);

@@ -9,7 +9,7 @@ import { afterResult } from './result.js';
 import { failure, rulingOf } from './ruling.js';
 import { memoryStore } from './sessions/memory.js';
 import { DEFAULT_REASON, setPanic } from './sessions/panic.js';
-import { settingsOf } from './settings.js';
+import { settingsOf, unreadBy } from './settings.js';
 import { type Answer, type Step, step } from './step.js';
 import { type Call, type CheckOptions, type Guard, type GuardOptions, MODES } from './types.js';
 
@@ -123,5 +123,6 @@ function policyOf({ program, provenance, mode, log, onReceipt, judge }: GuardOpt
   if (judge && !program.info.policies.some(({ settings }) => settings?.pack === 'runtime'))
     throw new TypeError('a judge is heard only by a runtime pack, such as builtin:coding-agent');
   const settings = settingsOf(program);
-  return { program, provenance, settings: { ...settings, mode: mode ?? settings.mode } };
+  const unread = log || onReceipt ? undefined : unreadBy(program);
+  return { program, provenance, settings: { ...settings, mode: mode ?? settings.mode, unread } };
 }

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../vm/json.js';
 import type { Program } from '../vm/program.js';
 import type { LiftOptions } from './lift/types.js';
+import { hasHushSpec } from './relative.js';
 import type { Counts } from './sessions/session.js';
 import { MODES, type Mode } from './types.js';
 
@@ -43,6 +44,8 @@ export interface Settings extends Pick<LiftOptions, 'tools' | 'commands'> {
   originBudgets(profile: string): Counts[];
   criticalRules: ReadonlySet<string | undefined>;
   ruleFields: ReadonlyMap<string | undefined, JsonObject>;
+  /** Members of a request that take time to work out, if neither the program nor a receipt needs them. */
+  unread?: Record<'args_size' | 'context' | 'relative', boolean>;
 }
 
 const DEFAULT_RISK = { per_call: 7, session: 20 };
@@ -73,11 +76,21 @@ export function settingsOf(program: Program): Settings {
       egressLists.length > 0 &&
       egressLists.every((list) => list.some((pieces) => matchesGlob(pieces, host.toLowerCase()))),
     tools: Object.assign({}, ...all.map(({ tools }) => tools)),
-    commands: Object.assign({}, ...all.map(({ commands }) => commands)),
+    commands: all.some(({ commands }) => commands)
+      ? Object.assign({}, ...all.map(({ commands }) => commands))
+      : undefined,
     posture: all.find(({ posture }) => posture)?.posture,
     originBudgets: (profile) => all.map(({ origin_budgets }) => origin_budgets?.[profile] ?? {}),
     ruleFields: new Map(all.flatMap(({ rule_fields }) => Object.entries(rule_fields ?? {}))),
     criticalRules: new Set(all.flatMap(({ critical_rules }) => critical_rules ?? [])),
+  };
+}
+
+export function unreadBy(program: Program): Settings['unread'] {
+  return {
+    args_size: !program.reads('args_size'),
+    context: !program.reads('context'),
+    relative: !program.reads('relative') && !hasHushSpec(program),
   };
 }
 

@@ -44,7 +44,7 @@ export function recordExec(
   const words = [name, ...args];
   const line = words.join(' ');
   const text = show(line);
-  const argv = hasHole(line) ? words.map(show) : words;
+  const argv = text === line ? words : words.map(show);
   lifting.commands.push({ name: argv[0]!, argv, text });
   const effect = plainEffect('exec', text, 'shell', tags);
   effect.argv = argv;

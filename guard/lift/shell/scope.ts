@@ -57,7 +57,7 @@ export class Scope {
   get(name: string): string[] {
     const set = this.variables.get(name === '*' ? '@' : name);
     if (set) return set;
-    const positional = name[0]! >= '1' && name[0]! <= '9' && this.variables.get('@');
+    const positional = name.charAt(0) >= '1' && name.charAt(0) <= '9' && this.variables.get('@');
     if (positional && positional[0] !== AMBIENT) return positional.slice(Number(name) - 1, Number(name));
     const { home } = this.lifting.disk;
     if (name === 'HOME') return [home];
