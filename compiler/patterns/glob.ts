@@ -1,28 +1,14 @@
 import { nfc } from '../../vm/primitives/text.js';
-import {
-  ANY,
-  anyOf,
-  behind,
-  char,
-  END,
-  except,
-  literal,
-  orEdge,
-  type Pattern,
-  repeat,
-  START,
-  sequence,
-} from './pattern.js';
+import { ANY, END, literal, type Pattern, repeat, START, sequence } from './pattern.js';
+import { IN_SEGMENT, SEGMENT_START } from './wildcards.js';
 
-const SLASH = anyOf('/');
-const IN_SEGMENT = char(except(SLASH));
-const SEGMENTS = repeat(sequence([repeat(IN_SEGMENT, 0), char(SLASH)]), 0);
+const SEGMENTS = repeat(sequence([repeat(IN_SEGMENT, 0), literal('/')]), 0);
 
 /** A HushSpec path glob, for the `path` form: `*` and `?` stay within a segment, and `**` does not. */
 export function pathGlob(glob: string): Pattern {
   const tokens = nfc(glob).match(/(?<=^|\/)\*\*\/|\*\*|./gsu) ?? [];
   // A wildcard at either end need not consume anything, which keeps DFA states small.
-  const start = tokens[0] === '**/' && tokens.shift() ? behind(orEdge(SLASH)) : START;
+  const start = tokens[0] === '**/' && tokens.shift() ? SEGMENT_START : START;
   const end = tokens.at(-1) === '**' && tokens.pop() ? [] : [END];
   return sequence([start, ...tokens.map(globToken), ...end]);
 }
