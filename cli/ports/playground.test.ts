@@ -98,6 +98,20 @@ describeBrowser('the playground', () => {
     expect(hidden).toEqual([0, 0]);
   });
 
+  it('keeps the copy equal to the text as it grows and shrinks', async () => {
+    const { page } = await openPlayground();
+    for (const text of ['a\nb\nc', `a\n${'x\n'.repeat(3100)}z`, 'a\nc']) {
+      // `fill` would insert it a line at a time, where a paste is one event.
+      await page.$eval(
+        '#policy',
+        (area, value) => Object.assign(area, { value }).dispatchEvent(new Event('input')),
+        text,
+      );
+      const rows = await page.locator('#policy-shown > span').allTextContents();
+      expect(rows.join('\n').trimEnd()).toBe(text);
+    }
+  });
+
   it('can be worked by keyboard', async () => {
     const { page, text } = await openPlayground();
     for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);

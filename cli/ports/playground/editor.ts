@@ -9,6 +9,8 @@ const MAX_NUMBERED_LINES = 3000;
 export class Editor {
   private readonly area: HTMLTextAreaElement;
   private readonly shown: HTMLElement;
+  /** The text of each of its children. */
+  private rows: string[] = [];
 
   constructor(id: string, onInput: () => void) {
     this.area = byId(id);
@@ -50,15 +52,21 @@ export class Editor {
     frame.scrollTo(0, (line - 1) * this.shown.children[0]!.clientHeight - frame.clientHeight / 2);
   }
 
+  /** Replaces only the rows that have changed, so that a key costs the layout of one line. */
   private paint(): void {
-    const { text } = this;
-    const lines = text.split('\n');
-    const rest = lines.splice(MAX_NUMBERED_LINES);
-    this.shown.replaceChildren(
-      ...lines.map((line) =>
-        element('span', 'line', text.length > MAX_COLOURED ? line : coloured(line, DOCUMENT)),
-      ),
-      element('span', 'rest', rest.map((line) => `${line}\n`).join('')),
-    );
+    const { text, shown } = this;
+    const rows = text.split('\n');
+    if (rows.length > MAX_NUMBERED_LINES) rows.push(`${rows.splice(MAX_NUMBERED_LINES).join('\n')}\n`);
+    this.unmark();
+    const old = [...shown.children];
+    for (const row of old.slice(rows.length)) row.remove();
+    rows.forEach((row, at) => {
+      if (row === this.rows[at]) return;
+      const className = at < MAX_NUMBERED_LINES ? 'line' : 'rest';
+      const fresh = element('span', className, text.length > MAX_COLOURED ? row : coloured(row, DOCUMENT));
+      if (old[at]) old[at].replaceWith(fresh);
+      else shown.append(fresh);
+    });
+    this.rows = rows;
   }
 }
