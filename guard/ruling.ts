@@ -4,16 +4,16 @@ import { withoutText } from './actions.js';
 import type { Case } from './assess.js';
 import { messageOf } from './errors.js';
 import type { Step } from './step.js';
-import type { Ruling } from './types.js';
+import type { Judged, Ruling } from './types.js';
 
 export function rulingOf(subject: Case, { assessment, decision, outcome }: Step): Ruling {
   const { finding, judged, score, binding } = assessment;
-  const risk_factors_hit = gathered(judged.map(({ decision }) => decision.risk_factors_hit));
+  const risk_factors_hit = gathered(judged, (each) => each.risk_factors_hit);
   const overBudget = finding.matched_rule?.startsWith('guard.budget.') && finding.decision === 'warn';
   const factors = overBudget ? risk_factors_hit.map((hit) => (hit as JsonObject).name) : [];
-  // Adding fields to a spread of so many shapes is several times slower.
-  return Object.assign({}, subject.settings.ruleFields.get(finding.matched_rule), finding, {
+  const ruling: Ruling = {
     decision,
+    matched_rule: finding.matched_rule,
     reason: factors.length > 0 ? `${factors.join(', ')}: ${finding.reason}` : finding.reason,
     evaluated: finding.decision,
     enforcement: { mode: binding ? 'enforce' : subject.settings.mode, outcome },
@@ -22,12 +22,20 @@ export function rulingOf(subject: Case, { assessment, decision, outcome }: Step)
     unknown: subject.unknown,
     score,
     rewrite: decision === 'deny' ? undefined : subject.replaces?.rewrite,
-    red_zones_hit: gathered(judged.map(({ decision }) => decision.red_zones_hit)),
+    red_zones_hit: gathered(judged, (each) => each.red_zones_hit),
     risk_factors_hit,
     categories:
       (finding as Decision).categories ||
       judged.find((each) => each.decision.categories)?.decision.categories,
-  });
+  };
+  return withOthers(withOthers(ruling, finding), subject.settings.ruleFields.get(finding.matched_rule));
+}
+
+/** Adds a format's own fields. Most findings have none, and copying all the others would be several times slower. */
+function withOthers(ruling: Ruling, fields: object | undefined): Ruling {
+  for (const key in fields)
+    if (!(key in ruling)) (ruling as Record<string, unknown>)[key] = fields[key as keyof object];
+  return ruling;
 }
 
 /** The denial of a call that could not be decided. */
@@ -46,9 +54,10 @@ export function failure(error: unknown, incident: string): Ruling {
 }
 
 /** A list that several of a call's decisions may have, without repeats. */
-function gathered(lists: (Json | undefined)[]): Json[] {
+function gathered(judged: readonly Judged[], listOf: (decision: Decision) => unknown): Json[] {
   const items: Json[] = [];
-  for (const list of lists as (Json[] | undefined)[]) {
+  for (const { decision } of judged) {
+    const list = listOf(decision) as Json[] | undefined;
     if (list?.length) items.push(...list);
   }
   if (items.length < 2) return items;

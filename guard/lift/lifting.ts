@@ -1,6 +1,7 @@
+import { Effects, plainEffect } from './effects.js';
 import { Disk } from './files/disk.js';
 import type { Selection } from './files/selection.js';
-import { selectionHole, selectionIndex, show, startsWithHole } from './holes.js';
+import { selectionHole, selectionIndex, startsWithHole } from './holes.js';
 import { LIMITS, LimitError } from './limits.js';
 import type { Variables } from './shell/variables.js';
 import type { Effect, Lifted, LiftOptions, SimpleCommand, Surface, Verb } from './types.js';
@@ -23,39 +24,7 @@ export interface Launch {
 /** Records the effects of some code, and returns what it prints. */
 export type Interpreter = (lifting: Lifting, source: string, launch: Launch) => string;
 
-const MAX_EXAMPLES = 20;
 const CHECKS_PER_CLOCK_READING = 8;
-
-/** An effect with nothing special about it. All have these fields in this order, which makes them several times faster to read. */
-export function plainEffect(verb: Verb, object: string, surface: Surface, tags: string[] = []): Effect {
-  return {
-    verb,
-    object,
-    surface,
-    sensitivity: 0,
-    reversible: true,
-    in_workspace: null,
-    blast: 1,
-    external: false,
-    resolved: true,
-    tags,
-    spelled: undefined,
-    content: undefined,
-    patch: undefined,
-    url: undefined,
-    port: undefined,
-    argv: undefined,
-  };
-}
-
-const sameTags = (left: string[], right: string[]): boolean =>
-  left.length === right.length && left.every((tag, at) => tag === right[at]);
-
-const isRepeat = (effect: Effect, earlier: Effect): boolean =>
-  effect.verb === earlier.verb &&
-  effect.object === earlier.object &&
-  effect.reversible === earlier.reversible &&
-  sameTags(effect.tags, earlier.tags);
 
 /** The work on one tool call: what it has been found to do so far, and the disk as it would leave it. */
 export class Lifting {
@@ -69,10 +38,7 @@ export class Lifting {
   readonly jobs: (() => void)[] = [];
   /** Languages met whose interpreter is not loaded yet. */
   readonly wanted: Language[] = [];
-  readonly #effects: Effect[] = [];
-  /** Where the effects on each path, address or command stand in that list. */
-  readonly #positions = new Map<string, number[]>();
-  readonly #unresolved: Effect[] = [];
+  readonly effects = new Effects();
   readonly #selections: (Selection | (() => Selection))[] = [];
   #depth = 0;
   #steps = 0;
@@ -89,8 +55,8 @@ export class Lifting {
 
   get result(): Lifted {
     return {
-      effects: this.#effects,
-      unknown: this.#unresolved.map(({ object }) => object),
+      effects: this.effects.all,
+      unknown: this.effects.unresolved.map(({ object }) => object),
       commands: this.commands,
       line: this.line,
       swept: this.swept,
@@ -98,47 +64,12 @@ export class Lifting {
   }
 
   add(verb: Verb, object: string, surface: Surface, details?: Partial<Effect>): void {
-    this.keep(Object.assign(plainEffect(verb, object, surface), details));
-  }
-
-  /** Records an effect, whose object may have holes. One that repeats another takes its place. */
-  keep(effect: Effect): void {
-    const effects = this.#effects;
-    if (effects.length > LIMITS.effects) throw new LimitError(`more than ${LIMITS.effects} effects`);
-    const key = effect.spelled ?? effect.url ?? effect.object;
-    effect.object = show(effect.object);
-    if ((effect.content ?? effect.patch) !== undefined) {
-      effects.push(effect);
-      return;
-    }
-    const positions = this.#positions.get(key);
-    const repeated = positions?.find((at) => isRepeat(effect, effects[at]!));
-    if (repeated !== undefined) effects[repeated] = effect;
-    else if (positions) positions.push(effects.push(effect) - 1);
-    else this.#positions.set(key, [effects.push(effect) - 1]);
+    this.effects.keep(Object.assign(plainEffect(verb, object, surface), details));
   }
 
   /** Records that something is not understood. */
   unresolved(what: string, tags: string[], surface: Surface = 'shell'): void {
-    const object = show(what.length > 200 ? `${what.slice(0, 200)}…` : what);
-    // A person needs no more than a few examples of each kind.
-    const isCovered =
-      this.#unresolved.length < MAX_EXAMPLES
-        ? this.#unresolved.some((earlier) => earlier.object === object)
-        : this.#unresolved.some((earlier, at) => at >= MAX_EXAMPLES && sameTags(earlier.tags, tags));
-    if (isCovered) return;
-    const effect = {
-      object,
-      surface,
-      sensitivity: 0,
-      in_workspace: null,
-      blast: 1,
-      external: false,
-      resolved: false,
-      tags,
-    };
-    this.#unresolved.push(effect);
-    this.#effects.push(effect);
+    this.effects.keepUnresolved(what.length > 200 ? `${what.slice(0, 200)}…` : what, tags, surface);
   }
 
   /** A hole that stands for any file of a selection. Most are only printed, so one may be worked out when it is first used. */

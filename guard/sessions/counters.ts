@@ -1,22 +1,25 @@
 import type { Action } from '../actions.js';
 import type { Counts, Session } from './session.js';
 
-const COUNTER_OF: Record<Action['type'], string> = {
-  tool_call: 'tool_calls',
-  shell_command: 'shell_commands',
-  file_read: 'file_reads',
-  file_write: 'file_writes',
-  patch_apply: 'patches',
-  egress: 'egress_calls',
-};
-const NAMES = Object.values(COUNTER_OF).map((name) => [name, `${name}_per_minute`] as const);
+const NAMES = Object.keys(countsOf([])).map((name) => [name, `${name}_per_minute`] as const);
 
 /** What a call adds: one call, at most one shell line, and each file and destination. */
 export function countsOf(actions: readonly Action[]): Counts {
-  const counts: Record<string, number> = { tool_calls: 1 };
+  const counts = {
+    tool_calls: 1,
+    shell_commands: 0,
+    file_reads: 0,
+    file_writes: 0,
+    patches: 0,
+    egress_calls: 0,
+  };
   for (const { type, effect } of actions) {
     if (type === 'shell_command') counts.shell_commands = 1;
-    else if (effect && type !== 'tool_call') counts[COUNTER_OF[type]] = (counts[COUNTER_OF[type]] ?? 0) + 1;
+    else if (!effect) continue;
+    else if (type === 'file_read') counts.file_reads++;
+    else if (type === 'file_write') counts.file_writes++;
+    else if (type === 'patch_apply') counts.patches++;
+    else if (type === 'egress') counts.egress_calls++;
   }
   return counts;
 }
@@ -34,20 +37,28 @@ export function countersOf(session: Session, now: number): Counts {
 
 export function counted(session: Session, counts: Counts, now: number): Pick<Session, 'counters' | 'recent'> {
   const second = Math.floor(now / 1000);
+  const counters = sum(session.counters, counts);
   const recent = lastMinute(session, now);
-  const latest = recent.length - 1;
+  const latest = recent.at(-1);
+  if (!latest) return { counters, recent: [[second, counts]] };
   // Parallel hooks read their clocks before they queue, so time may seem to step back.
-  if (latest < 0 || recent[latest]![0] < second) recent.push([second, counts]);
-  else recent[latest] = [recent[latest]![0], sum(recent[latest]![1], counts)];
-  return { counters: sum(session.counters, counts), recent };
+  if (latest[0] < second) recent.push([second, counts]);
+  else recent[recent.length - 1] = [latest[0], sum(latest[1], counts)];
+  return { counters, recent };
 }
 
 function lastMinute({ recent }: Session, now: number): Session['recent'][number][] {
   return recent.filter(([second]) => second > now / 1000 - 61);
 }
 
+/** Written out, since a member is several times slower to reach by a name in a variable. */
 function sum(left: Counts, right: Counts): Counts {
-  const total = { ...left };
-  for (const name in right) total[name] = (total[name] ?? 0) + right[name]!;
-  return total;
+  return {
+    tool_calls: (left.tool_calls ?? 0) + (right.tool_calls ?? 0),
+    shell_commands: (left.shell_commands ?? 0) + (right.shell_commands ?? 0),
+    file_reads: (left.file_reads ?? 0) + (right.file_reads ?? 0),
+    file_writes: (left.file_writes ?? 0) + (right.file_writes ?? 0),
+    patches: (left.patches ?? 0) + (right.patches ?? 0),
+    egress_calls: (left.egress_calls ?? 0) + (right.egress_calls ?? 0),
+  };
 }

@@ -17,7 +17,8 @@ const SLASH = 0x2f;
 
 export function isWithin(path: string, folder: string): boolean {
   if (path.length <= folder.length) return path === folder;
-  return (path.charCodeAt(folder.length) === SLASH || folder === '/') && path.startsWith(folder);
+  // For a prefix that is not a constant, `startsWith` is several times slower.
+  return (path.charCodeAt(folder.length) === SLASH || folder === '/') && path.indexOf(folder) === 0;
 }
 
 /** Names are short, and `lastIndexOf` is a call into the engine. */

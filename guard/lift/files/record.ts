@@ -1,5 +1,6 @@
+import { plainEffect } from '../effects.js';
 import { COMPUTED, show } from '../holes.js';
-import { type Lifting, plainEffect } from '../lifting.js';
+import type { Lifting } from '../lifting.js';
 import { setOf } from '../names.js';
 import { holdsSecret } from '../secrets.js';
 import type { Effect } from '../types.js';
@@ -36,9 +37,10 @@ export function describeUse(disk: Disk, real: string, spelled: string | undefine
   const tags = tagsOf(disk, real, spelled, use);
   const effect = plainEffect(verb, real, 'file', tags);
   effect.spelled = spelled;
+  effect.in_workspace = isWithin(real, disk.workspace);
   if (tags.includes('secret_store')) effect.sensitivity = 3;
   else if (access !== 'read' && tags.some((tag) => CONTROLS.has(tag))) effect.sensitivity = 2;
-  else if (isWithin(real, disk.workspace)) effect.sensitivity = 1;
+  else if (effect.in_workspace) effect.sensitivity = 1;
 
   for (const mark of use.marks) tags.push(mark);
   if (use.recursive) tags.push('recursive');
@@ -59,14 +61,13 @@ export function record(
   overrides?: Partial<Effect>,
 ): void {
   const { disk } = lifting;
-  const normal = normalise(path);
+  const normal = path === real ? real : normalise(path);
   const effect = describeUse(disk, real, normal === real ? undefined : normal, use);
-  effect.in_workspace = isWithin(real, disk.workspace);
   if (use.verb !== 'read') {
     weigh(disk, effect, use, path.includes('/../'));
     if (overrides) Object.assign(effect, overrides);
   }
-  lifting.keep(effect);
+  lifting.effects.keep(effect);
 }
 
 /** The folder all of whose contents a use reaches, by recursion or by a star. */
@@ -99,7 +100,9 @@ function weigh(disk: Disk, effect: Effect, use: Usage, climbs: boolean): void {
     (ruins && (isVital(disk, swept) || isVital(disk, real))) ||
     (isDiskDevice(real) && access !== 'attributes');
   const absent =
-    access === 'attributes' && !isPersonal(disk, real) && disk.kind(real.split('/**/', 1)[0]!) === 'missing';
+    access === 'attributes' &&
+    !isPersonal(disk, real) &&
+    disk.kind(real.split('/**/', 1)[0] || '/') === 'missing';
   if (scratch) tags.push('tempfile');
   if (generated) tags.push('generated');
   if (catastrophic) tags.push('catastrophic');

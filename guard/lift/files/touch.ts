@@ -165,9 +165,10 @@ function touchUnknown(lifting: Lifting, path: string, use: Usage): void {
     ((access === 'read' || access === 'create') && !hasHole(path.replaceAll(AMBIENT, '')));
   if (understood || effect.tags.length > 0 || effect.content) {
     effect.object = path;
+    effect.in_workspace = null;
     effect.tags.push('dynamic_target');
     effect.reversible = understood;
-    lifting.keep(effect);
+    lifting.effects.keep(effect);
   }
   if (!understood)
     lifting.unresolved(

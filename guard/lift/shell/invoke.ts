@@ -1,9 +1,10 @@
 import type { CommandDescription } from '../commands/description.js';
 import { PROJECT_TOOL } from '../commands/development.js';
 import { describe } from '../commands/index.js';
+import { plainEffect } from '../effects.js';
 import { from, isWithin, nameOf } from '../files/disk.js';
 import { COMPUTED, hasHole, SECRET, show } from '../holes.js';
-import { type Lifting, plainEffect } from '../lifting.js';
+import type { Lifting } from '../lifting.js';
 import { setOf } from '../names.js';
 import { perform } from '../roles/index.js';
 import { readArguments } from './arguments.js';
@@ -52,7 +53,7 @@ export function recordExec(
     effect.reversible = false;
     effect.blast = tags.includes('catastrophic') ? 1000 : tags.some((tag) => SWEEPING.has(tag)) ? 100 : 1;
   } else if (tags.includes('project_exec')) effect.reversible = null;
-  lifting.keep(effect);
+  lifting.effects.keep(effect);
   if (tags.includes('guard_control')) {
     lifting.add('write', text, 'internal', {
       tags: ['guard_control', 'agent_config'],
