@@ -12,9 +12,15 @@ const REFRESH_EVERY = 32;
 
 const bundles = new Map<string, unknown>();
 
-/** The `require` of a bundle, to which a relative name is another bundle. */
-function load<Exports>(name: string): Exports {
+/** The `require` of a bundle. A relative name is another bundle, and a library is read at its first use. */
+function load(name: string): unknown {
   if (!name.startsWith('./')) return process.getBuiltinModule(name) ?? require(name);
+  return name.startsWith('./lib/')
+    ? new Proxy({}, { get: (_, key) => Reflect.get(open(name), key) })
+    : open(name);
+}
+
+function open<Exports extends object>(name: string): Exports {
   if (!bundles.has(name)) {
     const filename = __dirname + name.slice(1);
     const loaded = { exports: {} };
@@ -58,7 +64,7 @@ function optional<Result>(work: () => Result): Result | undefined {
 const [command, ...args] = process.argv.slice(2);
 if (command === 'hook' && !args.includes('--help') && !args.includes('-h')) {
   try {
-    load<HookModule>('./hook/main.js').runHook(args);
+    open<HookModule>('./hook/main.js').runHook(args);
   } catch (error) {
     // Even a damaged installation must refuse, and an uncaught error's status would let the call run.
     console.error(`Denied by policy: the hook cannot start (${error})`);
@@ -66,5 +72,5 @@ if (command === 'hook' && !args.includes('--help') && !args.includes('-h')) {
   }
 } else {
   const bundle = ALONE.find((name) => name === command) ?? 'main';
-  load<MainModule>(`./cli/${bundle}.js`).main(process.argv.slice(2));
+  open<MainModule>(`./cli/${bundle}.js`).main(process.argv.slice(2));
 }

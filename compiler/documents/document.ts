@@ -15,7 +15,9 @@ export function pathText(path: Path): string {
 }
 
 /** The keys of the top mapping, by which a format knows its own documents. */
-export function topKeys({ root }: Syntax): string[] {
+export function topKeys(syntax: Syntax): string[] {
+  if (syntax.plain) return Object.keys(syntax.plain);
+  const { root } = syntax;
   return isMap(root) ? root.items.flatMap(({ key }) => (isScalar(key) ? [String(key.value)] : [])) : [];
 }
 
@@ -31,13 +33,13 @@ export class Document {
     const reader = new ValueReader(syntax, dialect);
     this.source = syntax.source;
     this.syntax = syntax;
-    this.value = reader.read(syntax.root);
+    this.value = (!dialect.resolve && syntax.plain) || reader.read(syntax.root);
     this.problems = reader.problems;
-    if (dialect.jsonOnly) this.checkJson();
+    if (dialect.jsonOnly && !syntax.plain) this.checkJson();
   }
 
   get isEmpty(): boolean {
-    return this.syntax.root === null;
+    return !this.syntax.plain && this.syntax.root === null;
   }
 
   /** Where `path` is written or, if it is not, its nearest ancestor. */
@@ -108,6 +110,7 @@ export function subtree(syntax: Syntax, key: string): Syntax {
   const pairs = isMap(syntax.root) ? syntax.root.items : [];
   return {
     ...syntax,
+    plain: undefined,
     root: pairs.find((pair) => isScalar(pair.key) && pair.key.value === key)?.value ?? null,
   };
 }
