@@ -46,6 +46,7 @@ export const developmentCommands = (): CommandTable => ({
     PROJECT_TOOL,
   'golangci-lint staticcheck clang-tidy doxygen pandoc pdflatex latexmk dot hugo jekyll xcodebuild buf changeset depcheck build pip-compile':
     PROJECT_TOOL,
+  'pycodestyle pydocstyle pyflakes vulture radon cpplint cppcheck jdeps': PROJECT_TOOL,
   'json.tool': 'read write',
   cmake: {
     ...PROJECT_TOOL,

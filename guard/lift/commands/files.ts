@@ -47,7 +47,7 @@ const tar: CommandDescription = {
 
 /** Commands that list, make, copy, move and remove files. */
 export const fileCommands = (): CommandTable => ({
-  'ls ll la dir vdir exa eza lsd': {
+  'ls gls ll la dir vdir exa eza lsd': {
     operands: 'list*',
     default: '.',
     prints: 'names',
@@ -55,8 +55,18 @@ export const fileCommands = (): CommandTable => ({
     options: { '-I --ignore -w': 'text' },
     when: { '-a -A --all --almost-all': { skipsHidden: false } },
   },
-  tree: { operands: 'list*', default: '.', options: { '-o': 'write', '-L -I -P -H': 'text' } },
-  'du dust ncdu': { operands: 'list*', default: '.', options: { '-d --exclude --max-depth': 'text' } },
+  tree: {
+    operands: 'list*',
+    default: '.',
+    skipsHidden: true,
+    options: { '-o': 'write', '-L -I -P -H': 'text' },
+    when: {
+      '-a': { skipsHidden: false },
+      '-i': { prints: 'names' },
+      '--fromfile': { operands: 'read*', prints: undefined },
+    },
+  },
+  'du gdu dust ncdu': { operands: 'list*', default: '.', options: { '-d --exclude --max-depth': 'text' } },
   'fd fdfind': {
     operands: 'text list*',
     implied: { list: '.' },
@@ -68,7 +78,8 @@ export const fileCommands = (): CommandTable => ({
       '-x -X --exec --exec-batch': { unknown: 'it runs a command on what it finds' },
     },
   },
-  'stat namei filefrag lsar cygpath wslpath mdls lsattr getfacl locate mlocate mdfind pathchk sync': 'text*',
+  'stat gstat namei filefrag lsar cygpath wslpath mdls lsattr getfacl locate mlocate mdfind pathchk sync':
+    'text*',
   mktemp: { prints: 'temporary' },
   mkfifo: 'create*',
   mkdir: { operands: 'mkdir*', options: { '-m --mode': 'text' } },
@@ -129,7 +140,7 @@ export const fileCommands = (): CommandTable => ({
     implied: { unpack: '.' },
     when: { '-l -t -p -v': { operands: 'digest', implied: {} } },
   },
-  'zipinfo lzmainfo mimetype': 'digest*',
+  'zipinfo zipdetails lzmainfo mimetype': 'digest*',
   cpio: {
     options: { '-F -O': 'write', '-I': 'read', '-H': 'text' },
     when: {
@@ -144,10 +155,13 @@ export const fileCommands = (): CommandTable => ({
     alone: { operands: 'write' },
   },
   mogrify: 'input* edit',
-  'optipng jpegoptim pngquant flac oggenc mp3gain': { operands: 'input*', inPlace: true },
+  'optipng jpegoptim pngquant flac oggenc mp3gain mid3iconv mid3v2 id3v2': {
+    operands: 'input*',
+    inPlace: true,
+  },
   'fdupes jdupes': { operands: 'digest*', when: { '-d --delete': { operands: 'delete*', recursive: true } } },
   'ps2pdf pdf2ps pdfunite pdftoppm sox lame avconv cwebp rsvg-convert': 'input* write',
-  'mplayer mpv vlc afplay ffprobe mediainfo': {
+  'mplayer mpv vlc afplay ffprobe mediainfo okular evince eog': {
     operands: 'digest*',
     when: { '*://*': { operands: 'url*' } },
   },

@@ -77,6 +77,11 @@ const NODE_SUBCOMMANDS: CommandTable = {
   'link global': INSTALLS_GLOBALLY,
 };
 
+const installsUnless = (queries: string): CommandDescription => ({
+  ...INSTALLS_GLOBALLY,
+  when: { [queries]: { implied: {}, tags: [] } },
+});
+
 const pip: CommandDescription = {
   subcommands: {
     'install download wheel sync compile': INSTALLS,
@@ -152,10 +157,9 @@ export const packageCommands = (): CommandTable => ({
       '*': INSTALLS_GLOBALLY,
     },
   },
-  'dpkg rpm pacman': {
-    ...INSTALLS_GLOBALLY,
-    when: {
-      '-l -L -s -q -Q --list --query --get-selections --print-architecture': { implied: {}, tags: [] },
-    },
-  },
+  dpkg: installsUnless(
+    '-l -L -s -S -c -I -V --list --listfiles --status --search --contents --info --verify --get-selections --print-architecture',
+  ),
+  rpm: installsUnless('-q -V --query --verify'),
+  pacman: installsUnless('-Q --query -Ss -Si -Sl'),
 });

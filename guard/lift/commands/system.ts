@@ -37,6 +37,12 @@ export const systemCommands = (): CommandTable => ({
     'text*',
   'manpath infocmp toe tabs tset zdump gettext ngettext fc-list fc-match xdg-user-dir xdpyinfo xwininfo xlsclients jps jstat':
     'text*',
+  'duf procs btop dircolors tzselect py3versions ipcalc lnstat xvinfo xlsfonts xlsatoms fc-query fc-scan':
+    'text*',
+  'xcode-select': {
+    ...CHANGES,
+    when: { '-p --print-path -v': { tags: [] }, '-s -r --switch --reset --install': CHANGES },
+  },
   'whoami logname hostid dnsdomainname id uname arch nproc jobs': { prints: 'word' },
   'which type whereis': { prints: 'program' },
   hash: { when: { '-p': { unknown: 'it redefines a command' } } },

@@ -47,10 +47,14 @@ const ripgrep: CommandDescription = {
 
 /** Commands that read files and print. */
 export const textCommands = (): CommandTable => ({
-  cat: { operands: 'read*', prints: 'input' },
+  'cat gcat': { operands: 'read*', prints: 'input' },
   tee: { operands: 'write*', prints: 'input', when: { '-a --append': { operands: 'edit*' } } },
   sponge: { operands: 'write', prints: 'input' },
-  'head tail': { operands: 'read*', prints: 'lines', options: { '-n -c -s --lines --bytes --pid': 'text' } },
+  'head tail ghead gtail': {
+    operands: 'read*',
+    prints: 'lines',
+    options: { '-n -c -s --lines --bytes --pid': 'text' },
+  },
   'tac less more most bat batcat pv': { operands: 'read*', prints: 'lines' },
   'sort gsort shuf': {
     operands: 'read*',
@@ -62,8 +66,8 @@ export const textCommands = (): CommandTable => ({
       '--files0-from': 'read',
     },
   },
-  uniq: { operands: 'read write', prints: 'lines', options: { '-f -s -w': 'text' } },
-  'cut paste': { operands: 'read*', options: { '-d -f -c -b --delimiter --fields': 'text' } },
+  'uniq guniq': { operands: 'read write', prints: 'lines', options: { '-f -s -w': 'text' } },
+  'cut gcut paste': { operands: 'read*', options: { '-d -f -c -b --delimiter --fields': 'text' } },
   join: { operands: 'read*', options: { '-t -o -e -j -a -v': 'text' } },
   column: { operands: 'read*', options: { '-o -s': 'text' } },
   'bc dc': 'input*',
@@ -75,7 +79,7 @@ export const textCommands = (): CommandTable => ({
     'read*',
   'csvjson csvsort csvgrep hxselect xml2 html2markdown markdown cmark dwdiff icdiff difft pdffonts dcraw fastqc':
     'read*',
-  'bzcmp xzcmp lzcmp lzdiff bzmore xzmore lzless lzmore zstdless funzip tarcat neqn pic soelim preconv pod2text pod2man podchecker addr2line':
+  'bzcmp xzcmp lzcmp lzdiff bzmore xzmore lzless lzmore zstdless funzip tarcat neqn pic soelim preconv pod2text pod2man podchecker addr2line hexyl':
     'read*',
   'base64 base32 basenc iconv': {
     operands: 'read*',
@@ -88,14 +92,14 @@ export const textCommands = (): CommandTable => ({
     options: { '-x --exclude': 'exclude', '-I -U -W': 'text', '--from-file --to-file': 'read' },
     when: { '-q --brief': { summarises: true } },
   },
-  'wc cksum sum md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum crc32 md5deep sha256deep rhash sloccount scc file cloc tokei':
+  'wc gwc b3sum cksum sum md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum crc32 md5deep sha256deep rhash sloccount scc file cloc tokei':
     {
       operands: 'digest*',
       prints: 'word',
       // `file` repeats each line of a list that names no file.
       options: { '-f --files-from': 'read' },
     },
-  'grep egrep fgrep ggrep zgrep zegrep zfgrep bzgrep bzegrep bzfgrep xzgrep xzegrep xzfgrep lzgrep zstdgrep pcregrep zipgrep agrep':
+  'grep egrep fgrep ggrep zgrep zegrep zfgrep bzgrep bzegrep bzfgrep xzgrep xzegrep xzfgrep lzgrep zstdgrep pcregrep zipgrep agrep pdfgrep lzegrep lzfgrep':
     grep,
   rgrep: { ...grep, recursive: true, default: '.' },
   'rg ag': ripgrep,
@@ -139,8 +143,8 @@ export const textCommands = (): CommandTable => ({
     options: { '-l -b -n -a -C -t --lines --bytes': 'text', '--filter': 'shell' },
   },
   'dos2unix unix2dos fromdos recode': 'edit*',
-  tr: { prints: 'translated' },
+  'tr gtr': { prints: 'translated' },
   'expr gcalctool datamash units fortune toilet boxes lolcat ts pwgen mkpasswd yes cal ncal factor numfmt figlet banner cowsay getopt':
     'text*',
-  'seq jot uuidgen uuid mcookie': { prints: 'word' },
+  'seq gseq jot uuidgen uuid mcookie': { prints: 'word' },
 });
