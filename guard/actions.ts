@@ -40,7 +40,6 @@ export function actionsOf(
     onTheCall.args_size = Buffer.byteLength(JSON.stringify(call.tool_input ?? {}));
   const actions = [onTheCall];
   if (line !== undefined) actions.push(plainAction('shell_command', line));
-  const root = settings.unread?.relative ? undefined : workspace;
   for (const effect of lifted.effects) {
     const type = typeOf(effect);
     const action = actionOn(
@@ -51,10 +50,10 @@ export function actionsOf(
     );
     action.effect = asRulesSeeIt(effect, effect.verb === 'egress' && settings.isAllowlisted(effect.object));
     actions.push(action);
-    if (effect.spelled) actions.push(actionOn(type, effect.spelled, effect, root));
+    if (effect.spelled) actions.push(actionOn(type, effect.spelled, effect, workspace));
     // A rule on `**/.ssh/**` must also stop what takes the whole folder.
     if (effect.surface === 'file' && effect.tags.includes('recursive')) {
-      actions.push(actionOn(type, `${effect.object}/*`, effect, root));
+      actions.push(actionOn(type, `${effect.object}/*`, effect, workspace));
     }
   }
   return actions;
@@ -74,12 +73,12 @@ function plainAction(type: Action['type'], target: string): Action {
   };
 }
 
-function actionOn(type: Action['type'], target: string, effect: Effect, workspace?: string): Action {
+function actionOn(type: Action['type'], target: string, effect: Effect, workspace: string): Action {
   const action = plainAction(type, target);
   if (type === 'shell_command') action.command = effect.argv?.[0];
   else if (type !== 'tool_call' && type !== 'egress') {
     if (type !== 'file_read') action.content = effect.patch ?? effect.content;
-    if (workspace) action.relative = pathFrom(workspace, target);
+    action.relative = pathFrom(workspace, target);
   }
   return action;
 }

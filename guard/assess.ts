@@ -150,7 +150,10 @@ export function judge(subject: Case, history: Session): Judged[] {
       envelope,
       signals,
     };
-    return { request, decision: decideAction(program, request) };
+    return {
+      request,
+      decision: settings.hasHushSpec ? decideAction(program, request) : program.decide(request),
+    };
   });
 }
 

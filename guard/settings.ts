@@ -45,7 +45,8 @@ export interface Settings extends Pick<LiftOptions, 'tools' | 'commands'> {
   criticalRules: ReadonlySet<string | undefined>;
   ruleFields: ReadonlyMap<string | undefined, JsonObject>;
   /** Members of a request that take time to work out, if neither the program nor a receipt needs them. */
-  unread?: Record<'args_size' | 'context' | 'relative', boolean>;
+  unread?: Record<'args_size' | 'context', boolean>;
+  hasHushSpec: boolean;
 }
 
 const DEFAULT_RISK = { per_call: 7, session: 20 };
@@ -79,6 +80,7 @@ export function settingsOf(program: Program): Settings {
     commands: all.some(({ commands }) => commands)
       ? Object.assign({}, ...all.map(({ commands }) => commands))
       : undefined,
+    hasHushSpec: hasHushSpec(program),
     posture: all.find(({ posture }) => posture)?.posture,
     originBudgets: (profile) => all.map(({ origin_budgets }) => origin_budgets?.[profile] ?? {}),
     ruleFields: new Map(all.flatMap(({ rule_fields }) => Object.entries(rule_fields ?? {}))),
@@ -90,7 +92,6 @@ export function unreadBy(program: Program): Settings['unread'] {
   return {
     args_size: !program.reads('args_size'),
     context: !program.reads('context'),
-    relative: !program.reads('relative') && !hasHushSpec(program),
   };
 }
 

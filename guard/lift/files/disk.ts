@@ -16,20 +16,14 @@ export interface Entry {
 const SLASH = 0x2f;
 
 export function isWithin(path: string, folder: string): boolean {
-  if (path.length <= folder.length) return path === folder;
+  const { length } = folder;
+  if (path.length <= length) return path === folder;
   // For a prefix that is not a constant, `startsWith` is several times slower.
-  return (path.charCodeAt(folder.length) === SLASH || folder === '/') && path.indexOf(folder) === 0;
+  return (path.charCodeAt(length) === SLASH || folder === '/') && path.indexOf(folder) === 0;
 }
 
-/** Names are short, and `lastIndexOf` is a call into the engine. */
-function lastSlash(path: string): number {
-  let at = path.length - 1;
-  while (at >= 0 && path.charCodeAt(at) !== SLASH) at--;
-  return at;
-}
-
-export const nameOf = (path: string): string => path.slice(lastSlash(path) + 1);
-export const parentOf = (path: string): string => path.slice(0, lastSlash(path)) || '/';
+export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+export const parentOf = (path: string): string => path.slice(0, path.lastIndexOf('/')) || '/';
 export const below = (folder: string, name: string): string =>
   folder === '/' ? `/${name}` : `${folder}/${name}`;
 /** Joins without normalising, since what `..` means depends on the symlinks before it. A hole may be absolute. */

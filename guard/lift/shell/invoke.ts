@@ -5,7 +5,7 @@ import { plainEffect } from '../effects.js';
 import { from, isWithin, nameOf } from '../files/disk.js';
 import { COMPUTED, hasHole, SECRET, show } from '../holes.js';
 import type { Lifting } from '../lifting.js';
-import { setOf } from '../names.js';
+import { byName, setOf } from '../names.js';
 import { perform } from '../roles/index.js';
 import { readArguments } from './arguments.js';
 import { BUILTINS } from './builtins.js';
@@ -30,10 +30,8 @@ const IRREVERSIBLE = setOf(
 const SWEEPING = setOf('git_destructive history_rewrite data_loss');
 /** These look at a variable, or pass it on, without showing it. */
 const DISCREET = setOf('test [ : export local declare readonly env psql pg_dump');
-const TAKES_VARIABLES = setOf('let test [ read unset declare typeset local');
 /** These must run once, however many folders the shell may be in. */
 const CHANGES_SHELL = setOf('cd pushd popd shift eval source .');
-const SETS_SHELL_OPTIONS = setOf('set shopt setopt env sh bash dash ash zsh ksh');
 const INSTALLED =
   /^\/(?:usr|s?bin|opt|snap|nix|Applications|Library)\/|\/(?:\.bin|\.?venv\/bin|vendor\/bin|\.(?:local|cargo|bun)\/bin)\/[^/]+$|^\.\/(?:gradlew|mvnw|configure)$/;
 
@@ -73,6 +71,19 @@ function noteSecretVariables({ lifting, name, args, stdin = '' }: Invocation): v
   lifting.add('read', 'environment', 'shell', { tags: ['secret_variable'], sensitivity: signs ? 1 : 3 });
 }
 
+function checkVariableNames({ scope, name, args }: Invocation): void {
+  for (const word of args) checkSubscript(scope, name === 'let' ? word : word.split('=', 1)[0]!);
+}
+
+/** What some commands can do besides what they are described as doing. */
+const PRECAUTIONS = byName<(call: Invocation) => void>({
+  'let test [ read unset declare typeset local': checkVariableNames,
+  printf: (call) => call.args[0] === '-v' && checkVariableNames(call),
+  'set shopt setopt env sh bash dash ash zsh ksh': ({ lifting, args }) => {
+    if (args.some((word) => /^-\w*C|noclobber/.test(word))) lifting.disk.writes.mayFail = true;
+  },
+});
+
 /** The file that a bare name stands for, if the call has put one of its own on the PATH. */
 function onPath({ lifting: { disk }, scope, cwd, name }: Invocation): string | undefined {
   return scope.variables
@@ -91,10 +102,7 @@ function invoke(call: Invocation, program: string): string {
   const { lifting, cwd, name, args } = call;
   const { disk } = lifting;
   noteSecretVariables(call);
-  if (SETS_SHELL_OPTIONS.has(name) && args.some((word) => /^-\w*C|noclobber/.test(word)))
-    disk.writes.mayFail = true;
-  if (TAKES_VARIABLES.has(name) || (name === 'printf' && args[0] === '-v'))
-    for (const word of args) checkSubscript(call.scope, name === 'let' ? word : word.split('=', 1)[0]!);
+  PRECAUTIONS.get(name)?.(call);
   const path = program.includes('/') ? program : onPath(call);
   if (
     hasHole(program) ||
