@@ -1,14 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { type Contender, figure, load, policyvm, race, table } from './harness.js';
 import { type Answer, celPacks, jsonRulesEngine, type Reviewer, rulesOf } from './peers/packs.js';
+import { Dice } from './workloads.js';
 
 const PACKS = ['builtin:red-zone', 'builtin:baseline'];
 const APPROVED = JSON.parse(
   readFileSync(new URL('../examples/intake-review/intakes/handbook-search.json', import.meta.url), 'utf8'),
 );
 
+type Changes = Record<string, object>;
+
 /** The peers have no third truth value, so every question is answered. */
-function intake(at: number, { use_case = {}, data = {}, oversight = {} }: Record<string, object>): string {
+function intake(at: number, { use_case, data, oversight, model, agent, observability }: Changes): string {
   return JSON.stringify({
     ...APPROVED,
     use_case: {
@@ -20,27 +23,61 @@ function intake(at: number, { use_case = {}, data = {}, oversight = {} }: Record
     },
     data: { ...APPROVED.data, ...data },
     oversight: { ...APPROVED.oversight, ...oversight },
-    model: { ...APPROVED.model, training_legal_basis: true },
+    model: { ...APPROVED.model, training_legal_basis: true, ...model },
+    observability: { ...APPROVED.observability, ...observability },
     agent: {
       autonomous_actions: false,
       irreversible_effects: false,
       approval_gate: true,
       rollback_plan: true,
+      ...agent,
     },
   });
 }
 
-const KINDS: Record<string, Record<string, object>> = {
-  approved: {},
-  'needs review': {
+/** Every answer is drawn afresh, so that intakes take thousands of different paths through the rules. */
+function anyAnswers(dice: Dice): Changes {
+  const some = (...names: string[]): string[] => names.filter(() => dice.below(3) === 0);
+  const mostly = (answer: boolean): boolean => (dice.below(4) === 0) !== answer;
+  return {
+    use_case: {
+      audience: dice.pick(['internal', 'external', 'partners']),
+      decision_impact: dice.pick(['none', 'none', 'pricing', 'credit', 'employment']),
+      affected_people: dice.below(20_000),
+      capabilities: [
+        ...some('conversation', 'search', 'summary'),
+        ...(dice.below(10) ? [] : some('social_scoring', 'emotion_recognition')),
+      ],
+      subjects: some('customers', 'employees', 'students'),
+    },
+    data: { categories: some('personal_data', 'sensitive_personal_data', 'support_tickets', dice.word()) },
+    oversight: { human_in_loop: mostly(true) },
+    model: {
+      provider_approved: mostly(true),
+      provider_assessed: mostly(true),
+      trains_on_customer_data: mostly(false),
+    },
+    agent: {
+      autonomous_actions: mostly(false),
+      irreversible_effects: mostly(false),
+      approval_gate: mostly(true),
+    },
+    observability: { logging: mostly(true) },
+  };
+}
+
+const KINDS: Record<string, (dice: Dice) => Changes> = {
+  approved: () => ({}),
+  'needs review': () => ({
     use_case: {
       audience: 'external',
       capabilities: ['conversation', 'search', 'summary'],
       subjects: ['customers'],
     },
     data: { categories: ['personal_data', 'support_tickets'] },
-  },
-  denied: { use_case: { decision_impact: 'credit' }, oversight: { human_in_loop: false } },
+  }),
+  denied: () => ({ use_case: { decision_impact: 'credit' }, oversight: { human_in_loop: false } }),
+  'random answers (no target against cel-js)': anyAnswers,
 };
 
 export default async function packs(): Promise<void> {
@@ -50,20 +87,22 @@ export default async function packs(): Promise<void> {
   const peers = { cel: celPacks(rules), rulesEngine: jsonRulesEngine(rules) };
   const rows: string[][] = [];
   for (const [kind, changes] of Object.entries(KINDS)) {
-    const lines = Array.from({ length: 100 }, (_, at) => intake(at, changes));
-    for (const [name, peer] of Object.entries(peers)) await checkAgreement(name, peer, vm, lines);
+    const dice = new Dice(1);
+    const lines = (count: number): string[] =>
+      Array.from({ length: count }, (_, at) => intake(at, changes(dice)));
+    for (const [name, peer] of Object.entries(peers)) await checkAgreement(name, peer, vm, lines(100));
     const times = await race(
       {
-        vm: over(lines, vm),
-        cel: over(lines, peers.cel),
-        rulesEngine: over(lines.slice(0, 5), peers.rulesEngine),
+        vm: over(() => lines(100), vm),
+        cel: over(() => lines(100), peers.cel),
+        rulesEngine: over(() => lines(5), peers.rulesEngine),
       },
       { rounds: 301, warmUps: 200 },
     );
     rows.push([
       kind,
       figure(times.vm, 'ns', { atMost: 5000 }),
-      figure(times.cel / times.vm, 'x', { atLeast: 3 }),
+      figure(times.cel / times.vm, 'x', { atLeast: changes === anyAnswers ? 0 : 3 }),
       figure(times.rulesEngine / times.vm, 'x', { atLeast: 3 }),
     ]);
   }
@@ -74,9 +113,9 @@ export default async function packs(): Promise<void> {
   );
 }
 
-function over(lines: string[], review: Reviewer): Contender {
+function over(lines: () => string[], review: Reviewer): Contender {
   return () => {
-    const intakes = lines.map((line) => JSON.parse(line));
+    const intakes = lines().map((line) => JSON.parse(line));
     return async () => {
       for (const each of intakes) {
         const answer = review(each);

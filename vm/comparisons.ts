@@ -12,9 +12,26 @@ export function compareValue(op: Op, value: unknown, literal: Json): Truth {
 
 const has = (list: unknown[], wanted: Json): boolean => list.some((item) => jsonEquals(wanted, item));
 
-/** What `lt`, `le`, `gt` and `ge` say of a number. */
-export function compareNumber(op: Op, number: number, bound: number): Truth {
-  if (Number.isNaN(number)) return Truth.unknown;
-  if (number === bound) return known(op === Op.le || op === Op.ge);
-  return known(number < bound === (op === Op.lt || op === Op.le));
+enum Order {
+  less,
+  equal,
+  greater,
+  unknown,
+}
+
+export function orderOf(number: number, bound: number): Order {
+  return number < bound
+    ? Order.less
+    : number > bound
+      ? Order.greater
+      : number === bound
+        ? Order.equal
+        : Order.unknown;
+}
+
+/** What `lt`, `le`, `gt` and `ge` say of a number that stands so to their bound. */
+export function compareNumber(op: Op, order: Order): Truth {
+  if (order === Order.unknown) return Truth.unknown;
+  if (order === Order.equal) return known(op === Op.le || op === Op.ge);
+  return known(order === (op <= Op.le ? Order.less : Order.greater));
 }

@@ -34,6 +34,10 @@ export function decode(bytes: Uint8Array): Image {
     throw new InvalidProgram(condition, `${detail} at byte ${at}`);
   }
 
+  function malformed(detail: string): never {
+    reject('constant', detail);
+  }
+
   /** Passes over `length` bytes and returns where they start. */
   function take(length: number): number {
     if (length > bytes.length - at) reject('truncated', 'the file ends early');
@@ -74,11 +78,11 @@ export function decode(bytes: Uint8Array): Image {
   }
 
   function string(): string {
-    return strings[integer()] ?? reject('constant', 'a string index is out of range');
+    return strings[integer()] ?? malformed('a string index is out of range');
   }
 
   function constant(depth: number, mayBeHole: boolean): Constant {
-    if (depth > MAX_CONSTANT_DEPTH) reject('constant', 'a constant nests too deeply');
+    if (depth > MAX_CONSTANT_DEPTH) malformed('a constant nests too deeply');
     const tag = byte();
     switch (tag) {
       case Tag.null:
@@ -90,7 +94,7 @@ export function decode(bytes: Uint8Array): Image {
         return integer();
       case Tag.double: {
         const number = new DataView(bytes.buffer).getFloat64(bytes.byteOffset + take(8), true);
-        return Number.isFinite(number) ? number : reject('constant', 'a number is not finite');
+        return Number.isFinite(number) ? number : malformed('a number is not finite');
       }
       case Tag.string:
         return string();
@@ -100,20 +104,20 @@ export function decode(bytes: Uint8Array): Image {
         return map(depth);
       case Tag.hole:
       case Tag.text_hole:
-        if (!mayBeHole) reject('constant', 'a hole is nested too deeply');
+        if (!mayBeHole) malformed('a hole is nested too deeply');
         return new Hole(tag === Tag.hole ? undefined : [string(), string()]);
     }
-    reject('constant', `unknown tag ${tag}`);
+    malformed(`unknown tag ${tag}`);
   }
 
   function map(depth: number): Constant {
     const entries = list(() => [string(), constant(depth + 1, depth === 0)]);
     const members = Object.fromEntries(entries);
     const keys = Object.keys(members);
-    if (keys.length < entries.length) reject('constant', 'a map repeats a key');
+    if (keys.length < entries.length) malformed('a map repeats a key');
     for (const key of keys) keepSparse(members, key);
     if (!hasHoles(members)) return Object.freeze(members);
-    if (keys.length > MAX_TEMPLATE_MEMBERS) reject('constant', 'a map with holes has too many members');
+    if (keys.length > MAX_TEMPLATE_MEMBERS) malformed('a map with holes has too many members');
     // Only copies of it are given out, and a frozen object is slow to copy.
     return members;
   }

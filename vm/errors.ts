@@ -25,7 +25,7 @@ export type Condition = keyof typeof CONDITIONS;
 
 export class InvalidProgram extends Error {
   override readonly name = 'InvalidProgram';
-  readonly condition: Condition;
+  declare readonly condition: Condition;
 
   constructor(condition: Condition, detail: string) {
     super(`invalid program: ${detail} (V${CONDITIONS[condition]}, ${condition})`);
@@ -35,7 +35,7 @@ export class InvalidProgram extends Error {
 
 /** Ends a run with a denial. It is not built as an `Error`, since capturing a stack costs more than a run. */
 export class Unreadable {
-  readonly message: string;
+  declare readonly message: string;
 
   constructor(message: string) {
     this.message = message;

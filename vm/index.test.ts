@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { compile, compileFile } from '../compiler/node.js';
+import { assemble, compile, compileFile } from '../compiler/node.js';
 import { load } from './index.js';
 
 const program = load(compileFile('builtin:default').bytes);
@@ -42,6 +42,14 @@ it('reads a request at each limit, and no further', () => {
   expect(ruleFor('shell_command', 'a'.repeat(2 ** 24 + 1))).toBe('__unreadable_request__');
   expect(ruleFor('egress', `${'é'.repeat(255)}.example`)).toBe('rules.egress.default');
   expect(ruleFor('file_read', `a${'\u0301'.repeat(255)}`)).toBeUndefined();
+});
+
+it('says which members of a request it can read', () => {
+  expect(['type', 'args_size', 'effect'].map(program.reads)).toEqual([true, true, false]);
+  const code = 'load v0 [] (map)\ndecide {"decision": "allow"}';
+  expect(load(assemble(`.info {"policy_hash": "", "policies": []}\n.code\n${code}`)).reads('effect')).toBe(
+    true,
+  );
 });
 
 it('lets no caller change a later decision', () => {

@@ -3,7 +3,7 @@ import { decode } from './decode.js';
 import { Unreadable } from './errors.js';
 import { isObject, type JsonObject } from './json.js';
 import { DEFAULT_CACHE_BYTES } from './limits.js';
-import { Machine } from './machine.js';
+import { machineFor } from './machine.js';
 import { Op } from './opcodes.js';
 import { type Decision, type Program, type ProgramInfo, unreadable } from './program.js';
 import { decisionTree } from './tree.js';
@@ -24,7 +24,7 @@ export function load(bytes: Uint8Array, { cacheBytes = DEFAULT_CACHE_BYTES }: Lo
   verify(image);
   const { code, constants } = image;
   const treeBytes = cacheBytes / 3;
-  const machine = new Machine(image, new Cache(cacheBytes - treeBytes));
+  const machine = machineFor(image, new Cache(cacheBytes - treeBytes));
   const decideByTree = decisionTree(machine, treeBytes);
 
   function decideOrDeny(request: unknown, trace?: JsonObject[]): Decision {

@@ -1,7 +1,7 @@
 import type { Cache } from './automata/cache.js';
 import { type Labels, Matcher } from './automata/matcher.js';
 import { contains } from './automata/ranges.js';
-import { compareNumber, compareValue, known } from './comparisons.js';
+import { compareNumber, compareValue, known, orderOf } from './comparisons.js';
 import { fill, hasHoles, rankOf, type Template } from './constants.js';
 import type { Image, Instruction } from './image.js';
 import { byCodePoint, isList, type Json, type JsonObject } from './json.js';
@@ -9,7 +9,7 @@ import { REGISTERS_PER_FILE } from './limits.js';
 import { Names } from './names.js';
 import { Op, Truth } from './opcodes.js';
 import { weekClock } from './primitives/clock.js';
-import { MEASURES, type Measure } from './primitives/measures.js';
+import { MEASURES } from './primitives/measures.js';
 import { clip } from './primitives/text.js';
 import type { Decision } from './program.js';
 import { Field, kindOf, type Request } from './request.js';
@@ -22,28 +22,44 @@ const TRUTHS = new Uint8Array(REGISTERS_PER_FILE);
 type Members = Record<string, Json>;
 
 /** An instruction that ran and, if it is a `load`, what it found. */
-export type Step = readonly [instruction: Instruction, value: unknown];
+export interface Step {
+  readonly instruction: Instruction;
+  readonly loaded: unknown;
+}
 
 /** Runs a verified image, an instruction at a time. This is what a program means. */
-export class Machine {
-  readonly image: Image;
-  readonly #cache: Cache;
-  // What operands stand for, by their index. Each is worked out when a run first needs it.
-  readonly #fields: Field[] = [];
-  readonly #matchers: Matcher[] = [];
-  readonly #cases: Names<number>[] = [];
-  readonly #clocks: Measure['of'][] = [];
-  readonly #ranks: number[] = [];
-  readonly #holes: boolean[] = [];
+export interface Machine {
+  readonly constants: Image['constants'];
+  /** `steps` gathers the instructions that run. */
+  run(request: Request, trace?: JsonObject[], steps?: Step[]): Decision;
+  // What an operand stands for.
+  fieldAt(constant: number): Field;
+  casesAt(constant: number): Names;
+  matcherAt(automaton: number): Matcher;
+}
 
-  constructor(image: Image, cache: Cache) {
-    this.image = image;
-    this.#cache = cache;
-  }
+/** A hook runs little of its program, so what an operand stands for is worked out when it is first needed. */
+function lazily<Item>(make: (index: number) => Item): (index: number) => Item {
+  const made: Item[] = [];
+  return (index) => {
+    made[index] ??= make(index);
+    return made[index];
+  };
+}
 
-  /** `steps` gathers the instructions that run. The casts hold because the verifier checked each operand's type. */
-  run(request: Request, trace?: JsonObject[], steps?: Step[]): Decision {
-    const { code, constants } = this.image;
+/** The casts hold because the verifier checked each operand's type. */
+export function machineFor({ code, constants, classes, automata }: Image, cache: Cache): Machine {
+  const fieldAt = lazily((index) => new Field(constants[index] as string[]));
+  const casesAt = lazily((index) => numbersOf(constants[index] as string[]));
+  const matcherAt = lazily((index) => new Matcher(automata[index]!, classes, cache));
+  const clockAt = lazily((index) => weekClock(constants[index] as string));
+  const rankAt = lazily((index) => rankOf(constants[index] as Template));
+  const hasHolesAt = lazily((index) => hasHoles(constants[index]!));
+
+  const filled = (index: number, bound: Json): Json =>
+    hasHolesAt(index) ? fill(constants[index]!, bound) : (constants[index] as Json);
+
+  function run(request: Request, trace?: JsonObject[], steps?: Step[]): Decision {
     // Values point into the request, so they must not outlive the run.
     const values = new Array<unknown>(16);
     let outcome: Json = null;
@@ -57,7 +73,7 @@ export class Machine {
       const { op, a, b, c } = instruction;
       switch (op) {
         case Op.load:
-          values[a] = this.field(b).read(request, c);
+          values[a] = fieldAt(b).readIn(request, c);
           break;
         case Op.constant:
           values[a] = constants[b];
@@ -69,8 +85,7 @@ export class Machine {
           NUMBERS[a] = MEASURES[c]!.of(values[b]);
           break;
         case Op.clock:
-          this.#clocks[c] ??= weekClock(constants[c] as string);
-          NUMBERS[a] = this.#clocks[c](values[b]);
+          NUMBERS[a] = clockAt(c)(values[b]);
           break;
         case Op.number:
           NUMBERS[a] = constants[b] as number;
@@ -85,10 +100,10 @@ export class Machine {
           NUMBERS[a] = NUMBERS[b]! / NUMBERS[c]!;
           break;
         case Op.scan:
-          MATCHES[a] = this.matcher(c).scan(values[b]);
+          MATCHES[a] = matcherAt(c).scan(values[b]);
           break;
         case Op.scan_items:
-          MATCHES[a] = this.matcher(c).scanItems(values[b]);
+          MATCHES[a] = matcherAt(c).scanItems(values[b]);
           break;
 
         case Op.hit: {
@@ -107,7 +122,7 @@ export class Machine {
         case Op.le:
         case Op.gt:
         case Op.ge:
-          TRUTHS[a] = compareNumber(op, NUMBERS[b]!, constants[c] as number);
+          TRUTHS[a] = compareNumber(op, orderOf(NUMBERS[b]!, constants[c] as number));
           break;
         case Op.truth:
           TRUTHS[a] = b;
@@ -132,8 +147,8 @@ export class Machine {
           if (b & (1 << TRUTHS[a]!)) pc = c;
           break;
         case Op.select: {
-          const number = typeof values[a] === 'string' ? this.cases(b).get(values[a]) : undefined;
-          pc += number ? number - 1 : (constants[b] as string[]).length;
+          const found = typeof values[a] === 'string' ? casesAt(b).get(values[a]) : -1;
+          pc += found < 0 ? (constants[b] as string[]).length : found;
           break;
         }
 
@@ -152,57 +167,36 @@ export class Machine {
           break;
         case Op.put:
           members ??= { decision: null };
-          members[constants[b] as string] = this.#filled(c, bound);
+          members[constants[b] as string] = filled(c, bound);
           break;
         case Op.push:
           members ??= { decision: null };
-          append(members, constants[b] as string, this.#filled(c, bound));
+          append(members, constants[b] as string, filled(c, bound));
           break;
         case Op.trace:
-          trace?.push(this.#filled(b, bound) as JsonObject);
+          trace?.push(filled(b, bound) as JsonObject);
           break;
         case Op.rule:
         case Op.decide:
-          this.#ranks[b] ??= rankOf(constants[b] as Template);
-          if (this.#ranks[b] > rank) {
-            rank = this.#ranks[b];
-            outcome = this.#filled(b, bound);
+          if (rankAt(b) > rank) {
+            rank = rankAt(b);
+            outcome = filled(b, bound);
           }
           if (op === Op.decide) return (members ? Object.assign(members, outcome) : outcome) as Decision;
       }
-      steps?.push([instruction, values[a]]);
+      steps?.push({ instruction, loaded: op === Op.load && values[a] });
     }
   }
 
-  field(index: number): Field {
-    this.#fields[index] ??= new Field(this.image.constants[index] as string[]);
-    return this.#fields[index];
-  }
-
-  matcher(index: number): Matcher {
-    this.#matchers[index] ??= new Matcher(this.image.automata[index]!, this.image.classes, this.#cache);
-    return this.#matchers[index];
-  }
-
-  cases(index: number): Names<number> {
-    this.#cases[index] ??= numbersOf(this.image.constants[index] as string[]);
-    return this.#cases[index];
-  }
-
-  #filled(index: number, bound: Json): Json {
-    const constant = this.image.constants[index]!;
-    this.#holes[index] ??= hasHoles(constant);
-    return this.#holes[index] ? fill(constant, bound) : (constant as Json);
-  }
+  return { constants, run, fieldAt, casesAt, matcherAt };
 }
 
 const NONE: Json = Object.freeze([]);
 
-/** Cases are numbered from 1. */
-function numbersOf(cases: readonly string[]): Names<number> {
-  const numbers = new Names<number>();
+function numbersOf(cases: readonly string[]): Names {
+  const numbers = new Names();
   // Backwards, so that the first of two equal cases is the one that is found.
-  for (let at = cases.length - 1; at >= 0; at--) numbers.set(cases[at]!, at + 1);
+  for (let at = cases.length - 1; at >= 0; at--) numbers.set(cases[at]!, at);
   return numbers;
 }
 

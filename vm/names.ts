@@ -4,25 +4,26 @@ const CROWDED = 4;
 /** A string that has been a property key is interned, and is then compared and looked up by identity. */
 export const interned = (text: string): string => Object.keys({ [text]: 0 })[0]!;
 
-interface Entry<Value> {
-  readonly name: string;
-  readonly value: Value;
+interface Entry {
+  readonly key: string;
+  readonly held: number;
   /** The next in its bucket, and how many the bucket holds from this one on. */
-  readonly other: Entry<Value> | undefined;
+  readonly other: Entry | undefined;
   readonly depth: number;
 }
 
 const bucketOf = (name: string): number =>
   name.length === 0 ? 0 : (5 * name.length + name.charCodeAt(name.length - 1)) & (BUCKETS - 1);
 
-/** A table of short strings. Hashing the whole of one, as a `Map` would, takes half as long as a decision. */
-export class Names<Value> {
-  readonly #buckets = new Array<Entry<Value> | undefined>(BUCKETS).fill(undefined);
+/** Numbers, by short strings. Hashing the whole of one, as a `Map` would, takes a third as long as a decision. */
+export class Names {
+  readonly #buckets = new Array<Entry | undefined>(BUCKETS).fill(undefined);
 
-  get(name: string): Value | undefined {
+  /** -1 if it has none. */
+  get(name: string): number {
     for (let entry = this.#buckets[bucketOf(name)]; entry !== undefined; entry = entry.other)
-      if (entry.name === name) return entry.value;
-    return undefined;
+      if (entry.key === name) return entry.held;
+    return -1;
   }
 
   /** Whether adding `name` would make look-ups slow. */
@@ -30,9 +31,18 @@ export class Names<Value> {
     return this.#buckets[bucketOf(name)]?.depth === CROWDED;
   }
 
-  /** Hides any earlier value. */
-  set(name: string, value: Value): void {
+  /** Hides any earlier number. */
+  set(name: string, number: number): void {
     const other = this.#buckets[bucketOf(name)];
-    this.#buckets[bucketOf(name)] = { name: interned(name), value, other, depth: 1 + (other?.depth ?? 0) };
+    this.#buckets[bucketOf(name)] = {
+      key: interned(name),
+      held: number,
+      other,
+      depth: 1 + (other?.depth ?? 0),
+    };
+  }
+
+  clear(): void {
+    this.#buckets.fill(undefined);
   }
 }

@@ -1,93 +1,134 @@
 import type { Matcher } from './automata/matcher.js';
-import { compareNumber, compareValue } from './comparisons.js';
+import { compareValue, orderOf } from './comparisons.js';
 import type { Json } from './json.js';
 import type { Machine, Step } from './machine.js';
 import type { Names } from './names.js';
 import { OPERANDS, Op } from './opcodes.js';
 import { MEASURES, type Measure } from './primitives/measures.js';
 import { ANY_KIND, type Field, Kind, kindOf } from './request.js';
-import { MAX_LEARNT_TEXT } from './tuning.js';
+import { MAX_LEARNT_TEXT, MAX_NUMBERED } from './tuning.js';
 
 /** What one instruction asks about one field. Every question asks for its kind first, which is all that `load` does. */
 export interface Question {
   readonly field: Field;
   readonly kind: Kind | 0;
+  /** The instruction's, or `number` where it compares a number as it stands. */
   readonly op: Op;
-  /** The cases, matcher or constant that the instruction names. */
-  readonly against: Names<number> | Matcher | Json;
+  /** The matcher or constant that the instruction names. */
+  readonly against: Matcher | Json;
+  /** The cases of a `select`, or the names that the matcher has met. */
+  readonly names: Names | undefined;
   /** What takes a number from the field, for `lt` and its like. */
   readonly measureOf: Measure['of'] | undefined;
+  /** Every answer is below this. */
+  readonly width: number;
 }
 
-/** Answers are small numbers, so that they can index a list. */
+/** Answers are offsets into a row of the decision tree, which starts with the question. */
 export enum Answer {
-  otherKind,
+  otherKind = 1,
   /** Long text, or labels that got no number: the request is left to the machine. */
   tooVaried,
-  /** The rest count from here: the number of a case, of a set of labels, or of a truth. */
+  /** All that `load` asks; for `select`, no case. */
+  sameKind,
+  /** The rest count from here: the number of a case, a set of labels, an order or a truth. */
   first,
 }
 
-export function answerTo({ kind, op, against, measureOf }: Question, value: unknown): number {
+/** The quick answers are apart from the rest, so that V8 makes them part of the loop that asks. */
+export function answerTo(question: Question, value: unknown): number {
+  const { kind, op, against, names } = question;
   if (typeof value === 'string') {
-    if (kind !== Kind.string) return Answer.otherKind;
-    if (value.length > MAX_LEARNT_TEXT) return Answer.tooVaried;
-    if (op === Op.select) return Answer.first + ((against as Names<number>).get(value) ?? 0);
-    if (op === Op.scan) return Answer.first + (against as Matcher).classify(value);
-  } else if (kindOf(value) !== kind) return Answer.otherKind;
-  if (op === Op.load) return Answer.first;
-  if (measureOf !== undefined) return Answer.first + compareNumber(op, measureOf(value), against as number);
-  if (op !== Op.scan_items) return Answer.first + compareValue(op, value, against as Json);
-  return Answer.first + (against as Matcher).numberOf((against as Matcher).scanItems(value)!);
+    const number = kind === Kind.string && names !== undefined ? names.get(value) : -1;
+    if (number >= 0) return Answer.first + number;
+  } else if (value === undefined) {
+    if (kind === Kind.missing) return Answer.sameKind;
+  } else if (typeof value === 'number' && op === Op.number)
+    return Answer.first + orderOf(value, against as number);
+  return workOut(question, value);
 }
 
-/** Where a register's content came from: the field at this constant's path, what it held, and any measure of it. */
-type Source = readonly [path: number, value: unknown, measure?: number];
-type Asked = readonly [question: Question, value: unknown];
+function workOut({ kind, op, against, measureOf }: Question, value: unknown): number {
+  if (kindOf(value) !== kind) return Answer.otherKind;
+  if (typeof value === 'string' && value.length > MAX_LEARNT_TEXT) return Answer.tooVaried;
+  if (op === Op.load || op === Op.select) return Answer.sameKind;
+  if (measureOf !== undefined) return Answer.first + orderOf(measureOf(value), against as number);
+  if (op === Op.equals || op === Op.has) return Answer.first + compareValue(op, value, against as Json);
+  const matcher = against as Matcher;
+  const number = matcher.numberOf(op === Op.scan ? matcher.scan(value)! : matcher.scanItems(value)!);
+  return number < 0 ? Answer.tooVaried : Answer.first + number;
+}
+
+/** Where a register's content came from: the `load` that ran, and any measure taken since. */
+interface Source {
+  readonly step: Step;
+  readonly measured?: number;
+}
+
+export interface Asked {
+  readonly question: Question;
+  readonly loaded: unknown;
+}
 
 /**
- * What a run asked of its request, in order, and whether its decision depends on no more than the answers. The
- * questions stop short where the run did more with a field than test it, such as put it in a reason.
+ * Adds to `asked` what a run asked of its request, in order. Returns whether its decision depends on no more than the
+ * answers: it stops short where the run did more with a field than test it, such as put it in a reason. Runs share the
+ * questions in `known`.
  */
-export function questionsOf(machine: Machine, steps: readonly Step[]): [asked: Asked[], isAll: boolean] {
-  const asked: Asked[] = [];
+export function gatherQuestions(
+  machine: Machine,
+  steps: readonly Step[],
+  known: Map<string, Question>,
+  asked: Asked[],
+): boolean {
   const seen = new Set<string>();
-  /** By register. One that has no source holds what any request with the same answers would put there. */
-  const sources = new Map<string, Source | undefined>();
+  /** By file and register. One that has no source holds what any request with the same answers would put there. */
+  const sources: Record<string, (Source | undefined)[]> = { v: [], n: [] };
 
-  function ask([path, value, measure]: Source, op: Op, operand: number): void {
-    const key = `${[path, measure, op, operand]}`;
+  function ask(source: Source, op: Op, operand: number): void {
+    const { instruction, loaded } = source.step;
+    const key = `${instruction.b} ${kindOf(loaded)} ${source.measured} ${op} ${operand}`;
     if (seen.has(key)) return;
     seen.add(key);
-    const field = machine.field(path);
-    const against =
-      op === Op.select
-        ? machine.cases(operand)
-        : OPERANDS[op][2] === 'automaton'
-          ? machine.matcher(operand)
-          : (machine.image.constants[operand] as Json);
-    const last = asked.at(-1)?.[0];
-    if (last?.op === Op.load && last.field === field) asked.pop();
-    asked.push([{ field, kind: kindOf(value), op, against, measureOf: MEASURES[measure!]?.of }, value]);
+    const question = known.get(key) ?? questionOf(machine, source, op, operand);
+    known.set(key, question);
+    const last = asked.at(-1)?.question;
+    if (last?.op === Op.load && last.field === question.field) asked.pop();
+    asked.push({ question, loaded });
   }
 
-  for (const [{ op, a, b, c }, loaded] of steps) {
-    const [typeOfA, typeOfB, typeOfC] = OPERANDS[op];
-    const source = sources.get(typeOfA + a) ?? sources.get(typeOfB + b) ?? sources.get(typeOfC + c);
+  for (const step of steps) {
+    const { op, a, b, c } = step.instruction;
+    const types = OPERANDS[op];
+    const source = sources[types[0]]?.[a] ?? sources[types[1]]?.[b] ?? sources[types[2]]?.[c];
     let result: Source | undefined;
     if (op === Op.load) {
-      ask([b, loaded], op, b);
+      ask({ step }, op, b);
       // Of a value that is missing or null, the kind tells all.
-      if (kindOf(loaded) > Kind.null) result = [b, loaded];
+      if (kindOf(step.loaded) > Kind.null) result = { step };
     } else if (source) {
       const kinds = kindsTestedBy(op);
-      if (op === Op.measure) result = [source[0], source[1], c];
-      else if (kinds === undefined) return [asked, false];
-      else if (kinds & kindOf(source[1])) ask(source, op, op === Op.select ? b : c);
+      if (op === Op.measure) result = { step: source.step, measured: c };
+      else if (kinds === undefined) return false;
+      else if (kinds & kindOf(source.step.loaded)) ask(source, op, op === Op.select ? b : c);
     }
-    if (typeOfA[0] === '=') sources.set(typeOfA[1]! + a, result);
+    if (types[0] === '=v' || types[0] === '=n') sources[types[0][1]!]![a] = result;
   }
-  return [asked, true];
+  return true;
+}
+
+function questionOf(machine: Machine, { step, measured }: Source, op: Op, operand: number): Question {
+  const constant = machine.constants[operand] as Json[];
+  const matcher = op === Op.scan || op === Op.scan_items ? machine.matcherAt(operand) : undefined;
+  return {
+    field: machine.fieldAt(step.instruction.b),
+    kind: kindOf(step.loaded),
+    op: measured === 0 && typeof step.loaded === 'number' ? Op.number : op,
+    against: matcher ?? constant,
+    names: op === Op.select ? machine.casesAt(operand) : matcher?.names,
+    measureOf: MEASURES[measured!]?.of,
+    width: Answer.first + (op === Op.select ? constant.length : matcher ? MAX_NUMBERED : 4),
+  };
 }
 
 /** For an instruction that tests a field: the kinds of value whose kind alone does not give the result. */

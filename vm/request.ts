@@ -48,16 +48,16 @@ export class Field {
     this.#mayBeInherited = path.some((key) => key in Object.prototype);
   }
 
-  find(request: Request): unknown {
+  findIn(request: Request): unknown {
     const common = this.#common;
     if (common < 0) return this.#follow(request);
     if (common === 0) return request.type;
     return common === 1 ? request.target : common === 2 ? request.content : request.args_size;
   }
 
-  /** As `find`, but the request is unreadable unless the value is of one of the `kinds`. */
-  read(request: Request, kinds: number): unknown {
-    const value = this.find(request);
+  /** As `findIn`, but the request is unreadable unless the value is of one of the `kinds`. */
+  readIn(request: Request, kinds: number): unknown {
+    const value = this.findIn(request);
     const kind = kindOf(value);
     if ((kind & kinds) === 0) throw this.#refusal(complaint(kind, kinds));
     if (kind === Kind.string && (value as string).length > MAX_REQUEST_BYTES)

@@ -1,15 +1,11 @@
 import type { Machine, Step } from './machine.js';
 import type { Decision } from './program.js';
-import { Answer, answerTo, type Question, questionsOf } from './questions.js';
+import { Answer, type Asked, answerTo, gatherQuestions, type Question } from './questions.js';
 import type { Request } from './request.js';
-import { NODE_BYTES, TREE_PAYS_AFTER_RUNS } from './tuning.js';
+import { TREE_PAYS_AFTER_RUNS } from './tuning.js';
 
-/** A question, with a node for each answer that has been met; or a leaf. One with no decision is left to the machine. */
-interface Node {
-  readonly question: Question | undefined;
-  readonly next: (Node | undefined)[];
-  readonly decision: Decision | undefined;
-}
+/** Where an answer leads: to another row, to a decision, to the machine (null), or where no run has been yet. */
+type Next = number | Decision | null | undefined;
 
 /**
  * Decides by the paths that earlier runs took through the program, reduced to what they asked of the request. Truths,
@@ -17,42 +13,52 @@ interface Node {
  * The tree is to the machine what the DFA is to the NFA: it grows as it is used, until it has taken `bytes`.
  */
 export function decisionTree(machine: Machine, bytes: number): (request: Request) => Decision {
-  const root: Node['next'] = [undefined];
-  let room = bytes;
+  /** The way to the first row, then the rows: each a question, and a `Next` for each of its answers. */
+  const table: (Question | Next)[] = [undefined];
+  const questions = new Map<string, Question>();
+  let decisionBytes = 0;
   let runs = 0;
 
   function decide(request: Request): Decision {
-    for (let node = root[0]; node !== undefined; ) {
-      const { question } = node;
-      if (question === undefined) return node.decision ?? machine.run(request);
-      node = node.next[answerTo(question, question.field.find(request))];
+    let next = table[0] as Next;
+    while (typeof next === 'number') {
+      const question = table[next] as Question;
+      next = table[next + answerTo(question, question.field.findIn(request))] as Next;
     }
-    return room > 0 && ++runs > TREE_PAYS_AFTER_RUNS ? learn(request) : machine.run(request);
+    if (next !== undefined) return next ?? machine.run(request);
+    const hasRoom = 12 * table.length + 256 * questions.size + decisionBytes < bytes;
+    return hasRoom && ++runs > TREE_PAYS_AFTER_RUNS ? learn(request) : machine.run(request);
   }
 
   /** What a run asks next depends only on the answers so far, so its path follows the tree until it leaves it. */
   function learn(request: Request): Decision {
     const steps: Step[] = [];
     const decision = machine.run(request, undefined, steps);
-    const [asked, isAll] = questionsOf(machine, steps);
-    let nodes = root;
-    let answer = 0;
-    for (const [question, value] of asked) {
+    const asked: Asked[] = [];
+    let isSettled = gatherQuestions(machine, steps, questions, asked);
+    let slot = 0;
+    for (const { question, loaded } of asked) {
+      let answer: number;
       do {
-        const node = nodes[answer] ?? add(nodes, answer, question);
-        nodes = node.next;
-        answer = answerTo(node.question!, value);
+        table[slot] ??= addRow(question);
+        const row = table[slot] as number;
+        answer = answerTo(table[row] as Question, loaded);
+        slot = row + answer;
       } while (answer === Answer.otherKind);
-      if (answer === Answer.tooVaried) break;
+      if (answer === Answer.tooVaried) {
+        isSettled = false;
+        break;
+      }
     }
-    add(nodes, answer, undefined, isAll && answer !== Answer.tooVaried ? decision : undefined);
+    table[slot] = isSettled ? decision : null;
+    decisionBytes += seal(table[slot]);
     return decision;
   }
 
-  function add(nodes: Node['next'], answer: number, question?: Question, decision?: Decision): Node {
-    room -= NODE_BYTES + 12 * answer + seal(decision);
-    nodes[answer] = { question, next: [], decision };
-    return nodes[answer];
+  function addRow(question: Question): number {
+    const row = table.push(question) - 1;
+    table.length = row + question.width;
+    return row;
   }
 
   return decide;

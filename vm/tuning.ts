@@ -10,10 +10,17 @@ export const LONG_TEXT = 96;
 /** The decision tree leaves longer text to the machine, which costs little beside scanning it. */
 export const MAX_LEARNT_TEXT = 4096;
 /** A matcher numbers at most this many sets of labels, and fewer if they are large. */
-export const MAX_NUMBERED = 64;
-/** The estimate for a node of the decision tree, with its question. */
-export const NODE_BYTES = 320;
+export const MAX_NUMBERED = 32;
+/** The estimate for a name that a matcher remembers, which is never long text. */
+export const NAME_BYTES = 320;
 
 /** How far the DFA walks from a candidate. Where candidates are dense, it walks further each time. */
 export const MIN_WALK = 8;
 export const MAX_WALK = 1024;
+
+/** More states than this at one offset of the prefilter select nothing, and would be slow to enter in its table. */
+export const MAX_FRONTIER = 256;
+/** The prefilter encodes text a chunk at a time, to stay in the processor's cache. */
+export const CHUNK_UNITS = 65536;
+/** It reads this far ahead. The end of a chunk is not filtered, since a match there runs on into the next. */
+export const CHUNK_TAIL = 16;

@@ -67,23 +67,35 @@ function needsOf({ when: condition }: Rule): Condition[] {
 }
 
 /**
- * Leaves in `holds` whether the rule is hit. Most rules miss most requests, and their first test shows it. One in
+ * Runs `then` if the rule is hit, and leaves in `holds` whether it is. Most rules miss most requests, and their first test shows it. One in
  * doubt is still hit if upstream would hit it, so that no pack is looser here than there.
  */
-function test(rule: Rule, holds: Variable<'t'>, inDoubt: (lowered: Lowered) => Code = () => []): Code {
+function test(
+  rule: Rule,
+  holds: Variable<'t'>,
+  then: Code,
+  inDoubt: (lowered: Lowered) => Code = () => [],
+): Code {
   const lowered = lowerKeepingLeaves(rule.when);
   const [gate, ...others] = needsOf(rule);
   const narrow = (need: Condition): Code => assign(holds, all([holds, need]));
   return [
     assign(holds, gate!),
-    others.map((need) => when(isFalse(holds), [], narrow(need))),
-    when(isUnknown(holds), [lowered.prelude, inDoubt(lowered), assign(holds, isTrue(lowered.upstream))]),
+    when(
+      isFalse(holds),
+      [],
+      [
+        others.map((need, at) => (at === 0 ? narrow(need) : when(isFalse(holds), [], narrow(need)))),
+        when(isUnknown(holds), [lowered.prelude, inDoubt(lowered), assign(holds, isTrue(lowered.upstream))]),
+        when(holds, then),
+      ],
+    ),
   ];
 }
 
 function judged(block: string, rule: Rule, holds: Variable<'t'>, then: Code): Code {
   const note = [skipped(block, `${rule.id} rests on an unanswered path`), assign(IN_DOUBT, TRUE)];
-  return [test(rule, holds, ({ safe, blame }) => when(isUnknown(safe), [blame, note])), when(holds, then)];
+  return test(rule, holds, then, ({ safe, blame }) => when(isUnknown(safe), [blame, note]));
 }
 
 /** The first factors each keep their result in a register; the rest must be tested again. */
@@ -92,7 +104,9 @@ const holdsOf = (at: number): Variable<'t'> => (at < REMEMBERED ? variable('t', 
 
 /** After `riskFactors`, runs `then` for each factor that was hit. */
 export function forFactorsHit(rules: readonly Rule[], then: (rule: Rule) => Code): Code {
-  return rules.map((rule, at) => [at < REMEMBERED ? [] : test(rule, HOLDS), when(holdsOf(at), then(rule))]);
+  return rules.map((rule, at) =>
+    at < REMEMBERED ? when(holdsOf(at), then(rule)) : test(rule, HOLDS, then(rule)),
+  );
 }
 
 function hitOf({ id, name, pack, refs, message, remedy }: Rule): JsonObject {

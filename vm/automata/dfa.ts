@@ -1,5 +1,5 @@
 import { StateKind } from '../image.js';
-import { ABNORMAL, type Shape } from '../primitives/shapes.js';
+import { type Shape, Sign } from '../primitives/shapes.js';
 import type { Cache } from './cache.js';
 import type { Nfa, Threads } from './nfa.js';
 import { ASCII, boundsUpTo, contains, EDGE, type Ranges, union } from './ranges.js';
@@ -13,12 +13,12 @@ interface Configuration {
   readonly shape: number;
 }
 
-const TRUSTED = -2;
+const TRUSTED = -5;
 
-/** Entries of the table that are not rows. `ABNORMAL` is another: the subject must be normalised first. */
+/** Entries of the table that are not rows. `Sign.abnormal` and `Sign.ended` are others. */
 enum Entry {
   unseen = 0,
-  allFound = -2,
+  allFound = -4,
 }
 
 /** Rows that always exist. The scratch row remembers nothing, so walking through it is NFA simulation. */
@@ -94,7 +94,9 @@ export class Dfa {
       if (at >= to) break;
       const symbol = text.codePointAt(at)!;
       at += symbol > 0xffff ? 2 : 1;
-      state = this.#step(state, symbol);
+      const next = this.#step(state, symbol);
+      if (next === Sign.ended) break;
+      state = next;
     }
     this.position = at;
     return state;
@@ -120,14 +122,12 @@ export class Dfa {
   #learn(state: number, column: number, symbol: number): number {
     const from = this.#rows[state / this.#width]!;
     const shape = from.shape === TRUSTED ? TRUSTED : this.#shape!(from.shape, symbol);
-    const next =
-      shape === ABNORMAL
-        ? ABNORMAL
-        : this.#stateOf({
-            threads: this.#nfa.step(from.threads, from.previous, symbol),
-            previous: this.#contextOf(symbol),
-            shape,
-          });
+    let next = shape;
+    if (shape === Sign.begins) next = this.#stateOf({ threads: [], previous: EDGE, shape: 1 });
+    else if (shape === TRUSTED || shape >= 0) {
+      const threads = this.#nfa.step(from.threads, from.previous, symbol);
+      next = this.#stateOf({ threads, previous: this.#contextOf(symbol), shape });
+    }
     // The scratch row's offset is `Entry.unseen`, so a step into it is not remembered either.
     if (state !== Row.scratch) this.#table[state + column] = next;
     return next;
@@ -135,10 +135,10 @@ export class Dfa {
 
   #learnEnd(state: number): Ranges | undefined {
     const { threads, previous, shape } = this.#rows[state / this.#width]!;
-    const normal = shape === TRUSTED || this.#shape!(shape, EDGE) !== ABNORMAL;
+    const normal = shape === TRUSTED || this.#shape!(shape, EDGE) !== Sign.abnormal;
     const labels = normal ? this.#nfa.labels(this.#nfa.step(threads, previous, EDGE)) : undefined;
     if (state !== Row.scratch && this.#cache.reserve(this, 64 + 16 * (labels?.length ?? 0))) {
-      this.#table[state + this.#width - 2] = labels ? this.#results.push(labels) - 1 : ABNORMAL;
+      this.#table[state + this.#width - 2] = labels ? this.#results.push(labels) - 1 : Sign.abnormal;
     }
     return labels;
   }

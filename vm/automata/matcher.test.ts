@@ -6,6 +6,7 @@ import { regexSource } from '../../testing/reference/native-patterns.js';
 import { decode } from '../decode.js';
 import { load } from '../index.js';
 import { FORMS } from '../primitives/forms.js';
+import { CHUNK_UNITS } from '../tuning.js';
 import { Cache } from './cache.js';
 import { Matcher } from './matcher.js';
 
@@ -47,7 +48,7 @@ it("finds what the host's RegExp finds, whatever the cache holds", () => {
 it('misses nothing when it skips through long text', () => {
   const padding = fc.tuple(
     fc.constantFrom('~', '~', '→', '~ü', '🙂'),
-    fc.oneof(fc.nat(120), fc.integer({ min: 8170, max: 8200 })),
+    fc.oneof(fc.nat(120), fc.integer({ min: CHUNK_UNITS - 22, max: CHUNK_UNITS + 8 })),
   );
   const subject = fc
     .tuple(padding, text, padding, text)
@@ -77,7 +78,7 @@ it('misses nothing when it skips through long text', () => {
 
 it.each(['~', 'é', '😀'])('finds a key at every offset around the end of a chunk of %s', (filler) => {
   const matcher = warmed(matcherOf(['\\bAKIA[0-9A-Z]{16}', 'id$']));
-  for (let length = 8150; length < 8210; length++) {
+  for (let length = CHUNK_UNITS - 42; length < CHUNK_UNITS + 18; length++) {
     const before = filler.repeat(length / filler.length) + (length % filler.length ? ' ' : '');
     const found = ['AKIA0123456789ABCDEF~', 'xAKIA0123456789ABCDEF', 'AKIA0123456789ABCDE~', 'id', 'id~'].map(
       (tail) => matcher(before + tail),
@@ -113,12 +114,36 @@ it.each(FORMS.map(({ name }) => name))(
     const fresh = () => new Matcher(automata[0], classes, new Cache(2 ** 20));
     const warm = fresh();
     warm.scan(`+${'a'.repeat(300)}`.slice(form === 'added_lines' ? 0 : 1));
-    const unit = fc.constantFrom('a', 'a', 'A', '.', '/', '\\', ' ', '+', '\n', 'é', 'e\u0301');
+    const found = (matcher, subject) => {
+      try {
+        return matcher.scan(subject);
+      } catch ({ message }) {
+        return message;
+      }
+    };
+    const unit = fc.constantFrom(
+      'a',
+      'a',
+      'A',
+      '.',
+      '/',
+      '\\',
+      ' ',
+      '+',
+      '\n',
+      'é',
+      'e\u0301',
+      ':',
+      '://',
+      'a://a',
+      '?',
+      '@',
+    );
     fc.assert(
       fc.property(fc.string({ unit, maxLength: 6 }), (subject) => {
-        expect([warm.scan(subject), warm.scan(subject)]).toEqual([
-          fresh().scan(subject),
-          fresh().scan(subject),
+        expect([found(warm, subject), found(warm, subject)]).toEqual([
+          found(fresh(), subject),
+          found(fresh(), subject),
         ]);
       }),
       { numRuns: 3 * numRuns },

@@ -8,6 +8,7 @@ import {
   MAX_NUMBERED,
   MAX_WALK,
   MIN_WALK,
+  NAME_BYTES,
   PREFILTER_PAYS_AFTER_TEXT,
 } from '../tuning.js';
 import type { Cache } from './cache.js';
@@ -22,6 +23,8 @@ const NOTHING: Labels = [];
 
 /** Finds the labels of one automaton in a string, by the quickest means that it has earned and the cache allows. */
 export class Matcher {
+  /** If the form's strings repeat: for some that were met, the number of their labels. */
+  readonly names: Names | undefined;
   readonly #nfa: Nfa;
   readonly #form: Form;
   readonly #cache: Cache;
@@ -29,27 +32,24 @@ export class Matcher {
   #searched = 0;
   #dfa: Dfa | undefined;
   #prefilter: Prefilter | undefined;
-  #names: Names<readonly [labels: Labels, number: number]> | undefined;
 
   constructor({ form, states }: Automaton, classes: readonly Ranges[], cache: Cache) {
     this.#nfa = new Nfa(states, classes);
     this.#form = FORMS[form]!;
     this.#cache = cache;
+    this.names = this.#form.repeats && new Names();
   }
 
   /** `undefined` unless `text` is a string. */
   scan(text: unknown): Labels | undefined {
-    return typeof text === 'string' ? (this.#names?.get(text)?.[0] ?? this.#search(text)) : undefined;
+    if (typeof text !== 'string') return undefined;
+    const number = this.names === undefined ? -1 : this.names.get(text);
+    return number < 0 ? this.#search(text) : this.#numbered[number];
   }
 
   /** `undefined` unless `items` is a list. */
   scanItems(items: unknown): Labels | undefined {
     return isList(items) ? unionOver(items, (item) => this.scan(item) ?? NOTHING) : undefined;
-  }
-
-  /** The number of what `scan` finds. */
-  classify(text: string): number {
-    return this.#names?.get(text)?.[1] ?? this.numberOf(this.#search(text));
   }
 
   /** A number that only equal sets of labels ever have, or -1 once there are too many. */
@@ -60,7 +60,8 @@ export class Matcher {
   }
 
   forget(): void {
-    this.#names = this.#prefilter = undefined;
+    this.names?.clear();
+    this.#prefilter = undefined;
     this.#searched = 0;
   }
 
@@ -70,14 +71,9 @@ export class Matcher {
     if (dfa === undefined || text.length >= LONG_TEXT) return this.#searchNormalised(text);
     // Most text is already normal, and the walk itself finds that out.
     const labels = dfa.finish(dfa.walk(text, 0, text.length, dfa.start)) ?? this.#searchNormalised(text);
-    if (this.#form.repeats === true) this.#remember(text, labels);
+    const number = this.names?.isCrowded(text) === false ? this.numberOf(labels) : -1;
+    if (number >= 0 && this.#cache.reserve(this, NAME_BYTES)) this.names!.set(text, number);
     return labels;
-  }
-
-  #remember(name: string, labels: Labels): void {
-    this.#names ??= new Names();
-    if (!this.#names.isCrowded(name) && this.#cache.reserve(this, 512 + 16 * labels.length))
-      this.#names.set(name, [labels, this.numberOf(labels)]);
   }
 
   #searchNormalised(text: string): Labels {
@@ -109,8 +105,8 @@ export class Matcher {
 
 function unionOver<Item>(items: readonly Item[], labelsOf: (item: Item) => Labels): Labels {
   let all = NOTHING;
-  for (const item of items) {
-    const labels = labelsOf(item);
+  for (let at = 0; at < items.length; at++) {
+    const labels = labelsOf(items[at]!);
     if (labels.length > 0 && labels !== all) all = all === NOTHING ? labels : union([all, labels]);
   }
   return all;

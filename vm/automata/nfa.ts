@@ -10,21 +10,19 @@ export class Nfa {
   readonly classes: readonly Ranges[];
   /** States visited in the current step hold its number, so that nothing needs clearing. */
   readonly #visited: Float64Array;
-  readonly #added: Float64Array;
   #steps = 0;
-  /** For a state in a run of one class that ends by accepting, as in `key[0-9]{40}`: the run's last state. */
-  readonly #runEnd: Int32Array;
+  /** For a state in a run of one class that ends by accepting, as in `key[0-9]{40}`: the run's last state. For any other, itself. */
+  readonly #runEnd: number[] = [];
 
   constructor(states: readonly State[], classes: readonly Ranges[]) {
     this.states = states;
     this.classes = classes;
     this.#visited = new Float64Array(states.length);
-    this.#added = new Float64Array(states.length);
-    this.#runEnd = new Int32Array(states.length).fill(-1);
+    let inRun = false;
     states.forEach(({ kind, a, b }, index) => {
-      if (kind !== StateKind.char) return;
-      if (states[b]!.kind === StateKind.accept) this.#runEnd[index] = index;
-      else if (b === index - 1 && states[b]!.a === a) this.#runEnd[index] = this.#runEnd[b]!;
+      const continuesRun = kind === StateKind.char && b === index - 1 && inRun && states[b]!.a === a;
+      inRun = continuesRun || (kind === StateKind.char && states[b]!.kind === StateKind.accept);
+      this.#runEnd.push(continuesRun ? this.#runEnd[b]! : index);
     });
   }
 
@@ -44,7 +42,6 @@ export class Nfa {
   step(threads: Threads, previous: number, symbol: number): Threads {
     const { states, classes } = this;
     const visited = this.#visited;
-    const added = this.#added;
     const now = ++this.#steps;
     const pending = [...threads, states.length - 1];
     const next: number[] = [];
@@ -56,9 +53,7 @@ export class Nfa {
       else if (kind === StateKind.behind || kind === StateKind.ahead) {
         if (contains(classes[a]!, kind === StateKind.behind ? previous : symbol)) pending.push(b);
       } else if (kind === StateKind.accept || (symbol !== EDGE && contains(classes[a]!, symbol))) {
-        const target = kind === StateKind.accept ? index : b;
-        if (added[target] !== now) next.push(target);
-        added[target] = now;
+        next.push(kind === StateKind.accept ? index : b);
       }
     }
     return this.#withoutFollowers(next.sort((left, right) => left - right));
@@ -66,13 +61,11 @@ export class Nfa {
 
   /**
    * In such a run, the thread nearest the end accepts whenever one behind it would. Dropping the followers
-   * keeps near misses of a long token from making a new set of threads at every position.
+   * keeps near misses of a long token from making a new set of threads at every position. Repeats go too.
    */
   #withoutFollowers(threads: Threads): Threads {
     const runEnd = this.#runEnd;
-    return threads.filter(
-      (state, at) => at === 0 || runEnd[state]! < 0 || runEnd[state] !== runEnd[threads[at - 1]!],
-    );
+    return threads.filter((state, at) => at === 0 || runEnd[state] !== runEnd[threads[at - 1]!]);
   }
 
   accepts(state: number): boolean {

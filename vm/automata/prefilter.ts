@@ -1,4 +1,5 @@
 import { StateKind } from '../image.js';
+import { CHUNK_TAIL, CHUNK_UNITS, MAX_FRONTIER } from '../tuning.js';
 import type { Nfa } from './nfa.js';
 import { contains, type Ranges } from './ranges.js';
 
@@ -8,20 +9,14 @@ import { contains, type Ranges } from './ranges.js';
  * match from that bucket. Reading every other pair, a match shows either at offsets 0 and 2 or at 1 and 3,
  * so `table[pair] & (table[nextPair] >>> 16)` is zero wherever none starts.
  */
-const BUCKETS = 8;
-const OFFSETS = 4;
+enum Layout {
+  buckets = 8,
+  offsets = 4,
+}
 export const PREFILTER_BYTES = 4 * 65536;
 
-/** More states than this at one offset select nothing, and would be slow to enter in the table. */
-const MAX_FRONTIER = 256;
-
-/** Text is encoded a chunk at a time, to stay in the processor's cache. */
-const CHUNK_UNITS = 8192;
-/** The filter reads this far ahead. The end of a chunk is not filtered, since a match there runs on into the next. */
-const TAIL = 16;
-
 const encoder = new TextEncoder();
-const bytes = new Uint8Array(3 * CHUNK_UNITS + TAIL);
+const bytes = new Uint8Array(3 * CHUNK_UNITS + CHUNK_TAIL);
 const view = new DataView(bytes.buffer);
 
 /** Finds the places in a long text where a match may start. It never misses one. */
@@ -48,8 +43,8 @@ export class Prefilter {
     if (from >= this.#chunkEnd) this.#encode(text, from);
     this.#seek(from, this.#chunkBytes);
     const isLast = this.#chunkEnd === text.length;
-    const candidate = firstCandidate(this.#table, this.#byte, this.#chunkBytes + (isLast ? 1 : -TAIL));
-    if (candidate === undefined) return isLast ? text.length : this.#chunkEnd - TAIL - 2;
+    const candidate = firstCandidate(this.#table, this.#byte, this.#chunkBytes + (isLast ? 1 : -CHUNK_TAIL));
+    if (candidate === undefined) return isLast ? text.length : this.#chunkEnd - CHUNK_TAIL - 2;
     this.#seek(this.#chunkEnd, candidate);
     return this.#unit;
   }
@@ -159,14 +154,14 @@ function buildTable(nfa: Nfa): Int32Array {
   // A pattern that matches the empty text starts everywhere.
   if (!first) return table.fill(-1);
   const bucketOf = new Map(
-    [...new Set(first.map(classOf))].map((ranges, index) => [ranges, index % BUCKETS]),
+    [...new Set(first.map(classOf))].map((ranges, index) => [ranges, index % Layout.buckets]),
   );
   let everywhere = 0;
-  for (let bucket = 0; bucket < BUCKETS; bucket++) {
+  for (let bucket = 0; bucket < Layout.buckets; bucket++) {
     let frontier: Frontier = first.filter((state) => bucketOf.get(classOf(state)) === bucket);
     if (frontier.length > MAX_FRONTIER) frontier = undefined;
-    for (let offset = 0; offset < OFFSETS; offset++, frontier &&= advance(frontier)) {
-      const bit = 1 << (BUCKETS * offset + bucket);
+    for (let offset = 0; offset < Layout.offsets; offset++, frontier &&= advance(frontier)) {
+      const bit = 1 << (Layout.buckets * offset + bucket);
       if (!frontier) everywhere |= bit;
       for (const state of frontier ?? []) {
         const following = advance([state]);

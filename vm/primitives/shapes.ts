@@ -1,11 +1,18 @@
 import { EDGE } from '../automata/ranges.js';
 
-export const ABNORMAL = -1;
+/** What a shape can say, in place of its next state. */
+export enum Sign {
+  /** The form might change the string, which must be normalised first. */
+  abnormal = -1,
+  /** The subject ended before this symbol. */
+  ended = -2,
+  /** The subject starts after this symbol, in state 1. */
+  begins = -3,
+}
 
 /**
- * A small machine, started in state 0, that reaches `ABNORMAL` on any string that its form would change.
- * It may also reach it on others, which only costs time, and does on all that are not ASCII. It runs inside the DFA, so
- * it is free.
+ * A small machine, started in state 0, that finds the subject in a string which is already in its form. It gives up on
+ * any other, and on all that is not ASCII, which only costs time. It runs inside the DFA, so it is free.
  */
 export type Shape = (state: number, symbol: number) => number;
 
@@ -13,10 +20,10 @@ export type Shape = (state: number, symbol: number) => number;
 function shape(kinds: RegExp[], rows: number[][]): Shape {
   const kindOf = (symbol: number): number =>
     symbol < 128 ? kinds.findIndex((kind) => kind.test(String.fromCharCode(symbol))) : -1;
-  return (state, symbol) => rows[state]![symbol === EDGE ? kinds.length : kindOf(symbol)] ?? ABNORMAL;
+  return (state, symbol) => rows[state]![symbol === EDGE ? kinds.length : kindOf(symbol)] ?? Sign.abnormal;
 }
 
-const X = ABNORMAL;
+const X = Sign.abnormal;
 
 export const NEVER = shape([], [[]]);
 
@@ -32,10 +39,14 @@ export const PLAIN_PATH = shape(
 );
 
 export const PLAIN_HOST = shape(
-  [/[a-z0-9_-]/, /\./],
+  [/[a-z0-9_-]/, /\./, /:/, /\//],
   [
-    [1, X, X], // before a label
-    [1, 0, 1], // in a label
+    [3, X, X, X, X], // before a label of a name, which may turn out to be a scheme
+    [2, X, X, X, X], // before a label of a URL's host
+    [2, 1, X, Sign.ended, 2], // in that label
+    [3, 0, 4, X, 3], // in a label of a name
+    [X, X, X, 5, X], // after a colon
+    [X, X, X, Sign.begins, X], // after `:/`
   ],
 );
 
