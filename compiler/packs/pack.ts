@@ -3,7 +3,6 @@ import { validate } from '../documents/schema.js';
 import { leavesOf, type Normal, normalise } from './condition.js';
 import { packSchema, type Tier, type WrittenPack, type WrittenRule } from './schema.js';
 import { REGISTRIES, SETTINGS } from './schema-runtime.js';
-import { checkSpellings } from './spellings.js';
 
 export interface Rule extends Omit<WrittenRule, 'when'> {
   readonly when: Normal;
@@ -44,10 +43,6 @@ export function checkPack(document: Document): void {
     if (ids.has(id)) document.report([...path, 'id'], `an earlier rule also has the id \`${id}\``);
     ids.add(id);
   }
-  checkSpellings(document, [
-    ...rulesIn(pack).map(([, path]) => [...path, 'when']),
-    ['judge', 'consult_when'],
-  ]);
   ladderOf([{ written: pack, document }]);
   document.assertValid();
 }
@@ -68,7 +63,7 @@ export function packOf(written: WrittenPack, document: Document): Pack {
   return { ...rules, kind: isRuntime ? 'runtime' : 'review', written, document };
 }
 
-function rulesIn(pack: WrittenPack): [WrittenRule, Path][] {
+export function rulesIn(pack: WrittenPack): [WrittenRule, Path][] {
   return LISTS.flatMap((list) =>
     (pack[list] ?? []).map((rule, at): [WrittenRule, Path] => [rule, [list, at]]),
   );

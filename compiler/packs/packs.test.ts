@@ -295,6 +295,10 @@ describe('validation', () => {
     expect(() => compile(withLeaf(leaf))).toThrow(message);
   });
 
+  it('can still hash such a pack', () => {
+    expect(canonicalPolicy(withLeaf('is: 2020-01-01'))).toContain('"is":"2020-01-01"');
+  });
+
   it.each([
     'contains: 5',
     'contains: 5.5',

@@ -2,10 +2,11 @@ import { isObject, type Json } from '../../vm/json.js';
 import { PYYAML } from '../documents/dialects.js';
 import { Document, type Path } from '../documents/document.js';
 import { GROUPS, type Tree } from './condition.js';
+import { type Pack, rulesIn } from './pack.js';
 
 /*
  * A pack means its canonical JSON, but a few spellings that are alike there differ for upstream. An operand that
- * uses one is refused, since the program could not follow it.
+ * uses one has a hash, but does not compile, since the program could not follow it.
  */
 
 /** Starts a plain scalar that PyYAML does not read as text. No document holds a lone surrogate. */
@@ -19,8 +20,8 @@ const marked = (spelling: string): string =>
 const spellingOf = (value: unknown): string | undefined =>
   typeof value === 'string' && value.startsWith(MARK) ? value.slice(1) : undefined;
 
-/** Reports such operands in the conditions at `paths`, which are valid otherwise. */
-export function checkSpellings(document: Document, paths: readonly Path[]): void {
+/** Throws `PolicyError` for such operands. */
+export function checkSpellings({ document, written }: Pack): void {
   const { value: root } = new Document(document.syntax, { ...PYYAML, resolve: marked });
 
   function checkCondition(condition: Json | undefined, path: Path): void {
@@ -59,9 +60,11 @@ export function checkSpellings(document: Document, paths: readonly Path[]): void
     }
   }
 
+  const paths = [...rulesIn(written).map(([, path]) => [...path, 'when']), ['judge', 'consult_when']];
   for (const path of paths)
     checkCondition(
       path.reduce<Json | undefined>((value, step) => (value as Tree | undefined)?.[step], root),
       path,
     );
+  document.assertValid();
 }
