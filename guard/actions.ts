@@ -40,20 +40,19 @@ export function actionsOf(
     onTheCall.args_size = Buffer.byteLength(JSON.stringify(call.tool_input ?? {}));
   const actions = [onTheCall];
   if (line !== undefined) actions.push(plainAction('shell_command', line));
+  // A program that looks only at effects has no use for the other spellings of a path.
+  const root = settings.unread?.targets ? undefined : workspace;
   for (const effect of lifted.effects) {
     const type = typeOf(effect);
-    const action = actionOn(
-      type,
-      type === 'tool_call' ? call.tool_name : targetOf(effect),
-      effect,
-      workspace,
-    );
+    const target = type === 'tool_call' ? call.tool_name : targetOf(effect);
+    const action = actionOn(type, target, effect, root);
     action.effect = asRulesSeeIt(effect, effect.verb === 'egress' && settings.isAllowlisted(effect.object));
     actions.push(action);
-    if (effect.spelled) actions.push(actionOn(type, effect.spelled, effect, workspace));
+    if (!root) continue;
+    if (effect.spelled) actions.push(actionOn(type, effect.spelled, effect, root));
     // A rule on `**/.ssh/**` must also stop what takes the whole folder.
     if (effect.surface === 'file' && effect.tags.includes('recursive')) {
-      actions.push(actionOn(type, `${effect.object}/*`, effect, workspace));
+      actions.push(actionOn(type, `${effect.object}/*`, effect, root));
     }
   }
   return actions;
@@ -73,12 +72,12 @@ function plainAction(type: Action['type'], target: string): Action {
   };
 }
 
-function actionOn(type: Action['type'], target: string, effect: Effect, workspace: string): Action {
+function actionOn(type: Action['type'], target: string, effect: Effect, workspace?: string): Action {
   const action = plainAction(type, target);
   if (type === 'shell_command') action.command = effect.argv?.[0];
   else if (type !== 'tool_call' && type !== 'egress') {
     if (type !== 'file_read') action.content = effect.patch ?? effect.content;
-    action.relative = pathFrom(workspace, target);
+    if (workspace) action.relative = pathFrom(workspace, target);
   }
   return action;
 }

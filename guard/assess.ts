@@ -152,7 +152,7 @@ export function judge(subject: Case, history: Session): Judged[] {
     };
     return {
       request,
-      decision: settings.hasHushSpec ? decideAction(program, request) : program.decide(request),
+      decision: decideAction(program, request),
     };
   });
 }

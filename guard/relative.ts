@@ -7,8 +7,7 @@ const FORBIDS = 'rules.forbidden_paths.patterns';
 /** Rules that a file escapes by being listed: in the allowlist, or in `skip_paths`. */
 const YIELDS_TO_A_LIST = /^rules\.(?:path_allowlist|secret_patterns)/;
 
-export const hasHushSpec = ({ info }: Program): boolean =>
-  info.policies.some(({ format }) => format === 'hushspec');
+const hasHushSpec = ({ info }: Program): boolean => info.policies.some(({ format }) => format === 'hushspec');
 
 /** The decision on one of the guard's requests. A path is forbidden if either spelling is, and listed if either is. */
 export function decideAction(program: Program, request: object): Decision {

@@ -1,7 +1,6 @@
 import type { JsonObject } from '../vm/json.js';
 import type { Program } from '../vm/program.js';
 import type { LiftOptions } from './lift/types.js';
-import { hasHushSpec } from './relative.js';
 import type { Counts } from './sessions/session.js';
 import { MODES, type Mode } from './types.js';
 
@@ -45,8 +44,7 @@ export interface Settings extends Pick<LiftOptions, 'tools' | 'commands'> {
   criticalRules: ReadonlySet<string | undefined>;
   ruleFields: ReadonlyMap<string | undefined, JsonObject>;
   /** Members of a request that take time to work out, if neither the program nor a receipt needs them. */
-  unread?: Record<'args_size' | 'context', boolean>;
-  hasHushSpec: boolean;
+  unread?: Record<'args_size' | 'context' | 'targets', boolean>;
 }
 
 const DEFAULT_RISK = { per_call: 7, session: 20 };
@@ -80,7 +78,6 @@ export function settingsOf(program: Program): Settings {
     commands: all.some(({ commands }) => commands)
       ? Object.assign({}, ...all.map(({ commands }) => commands))
       : undefined,
-    hasHushSpec: hasHushSpec(program),
     posture: all.find(({ posture }) => posture)?.posture,
     originBudgets: (profile) => all.map(({ origin_budgets }) => origin_budgets?.[profile] ?? {}),
     ruleFields: new Map(all.flatMap(({ rule_fields }) => Object.entries(rule_fields ?? {}))),
@@ -92,6 +89,7 @@ export function unreadBy(program: Program): Settings['unread'] {
   return {
     args_size: !program.reads('args_size'),
     context: !program.reads('context'),
+    targets: !['type', 'target', 'relative'].some((member) => program.reads(member)),
   };
 }
 
