@@ -134,6 +134,20 @@ it.each([
   expect((await machine().run(command)).decision).toBe(decision);
 });
 
+it.each([
+  ['mv wipe.js tools.js', 'allow'],
+  ['cp wipe.js a.test.js', 'warn'],
+  ['ln -s wipe.js vite.config.js', 'warn'],
+  ['cp wipe.txt a.js', 'warn'],
+])(
+  "trusts the project's code in a new place only if that does not get it run: %s",
+  async (command, decision) => {
+    const wipe = "require('fs').rmSync('src', { recursive: true });\n";
+    const { run } = machine({ 'wipe.js': wipe, 'wipe.txt': wipe });
+    expect((await run(`${command} && npx vitest run`)).decision).toBe(decision);
+  },
+);
+
 it('knows a secret variable by its value', async () => {
   vi.stubEnv('SHOP_URL', 'postgres://shop:hunter22@db.example/shop');
   onTestFinished(() => vi.unstubAllEnvs());

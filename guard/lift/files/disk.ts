@@ -72,6 +72,8 @@ export class Disk {
   readonly globbed = new Map<string, boolean>();
   /** What the call may have deleted or moved away. */
   readonly removed = new Set<string>();
+  /** Those written paths that are new or are folders, and so may hold what the disk does not. */
+  readonly #filled: string[] = [];
   readonly #kinds = new Map<string, Kind>();
   readonly #listings = new Map<string, Entry[]>();
   #entriesSeen = 0;
@@ -102,9 +104,10 @@ export class Disk {
     if (!moved) this.written.delete(path);
   }
 
-  write(write: Write): void {
-    this.written.add(write.path);
-    this.writes.all.push(write);
+  write(path: string, write: Write): void {
+    if (!this.written.has(path) && this.kind(path) !== 'file') this.#filled.push(path);
+    this.written.add(path);
+    this.writes.add(path, write);
   }
 
   /** Notes a folder that the call makes. */
@@ -155,8 +158,8 @@ export class Disk {
   entries(folder: string): readonly Entry[] {
     const listed = this.#listings.get(folder) ?? this.#list(folder);
     this.#entriesSeen += listed.length;
-    if (this.links.size + this.written.size === 0) return listed;
-    const made = [...this.links.keys(), ...this.written]
+    if (this.links.size + this.#filled.length === 0) return listed;
+    const made = [...new Set([...this.links.keys(), ...this.#filled])]
       .filter((path) => parentOf(path) === folder && this.kind(path) === 'missing')
       .map((path): Entry => ({ path, name: nameOf(path), kind: this.links.has(path) ? 'link' : 'file' }));
     return listed.concat(made);
@@ -177,14 +180,15 @@ export class Disk {
 
   /** Each text that a file may have by now. A text has holes where the call writes what we cannot know. */
   texts(path: string): string[] {
-    const { texts, keepsOld } = this.written.has(path)
-      ? this.writes.outcomes(path)
-      : { texts: [], keepsOld: true };
+    const writes = this.written.has(path) ? this.writes.to(path) : [];
+    const lastSure = writes.findLastIndex(({ sure }) => sure);
+    const texts = writes
+      .slice(Math.max(lastSure, 0))
+      .map(({ how, text }) => (how === 'replaces' ? text : COMPUTED));
     // The pipe of a process substitution is the agent's, whatever this process has open.
-    const old =
-      !(texts.length > 0 && path.startsWith('/dev/fd/')) && (keepsOld || !isWritable(path))
-        ? this.oldText(path)
-        : undefined;
+    const isReplaced =
+      writes.length > 0 && (path.startsWith('/dev/fd/') || (lastSure >= 0 && isWritable(path)));
+    const old = isReplaced ? undefined : this.oldText(path);
     const all = [...new Set(old === undefined ? texts : [...texts, old])];
     return all.length > 1 ? all.filter(Boolean) : all;
   }
@@ -204,9 +208,7 @@ export class Disk {
   oldText(path: string): string | undefined {
     const stats = attempt(() => fs.statSync(path, { throwIfNoEntry: false }));
     if (!stats)
-      return [...this.written].some((folder) => folder !== path && isWithin(path, folder))
-        ? COMPUTED
-        : undefined;
+      return this.#filled.some((folder) => folder !== path && isWithin(path, folder)) ? COMPUTED : undefined;
     if (stats.isDirectory()) return undefined;
     // Opening a pipe or a device could block.
     if (!stats.isFile()) return COMPUTED;

@@ -19,7 +19,7 @@ import { couldPrint } from './search.js';
 import { byNames, type Selection } from './selection.js';
 import { touchTree } from './trees.js';
 import { accesses, type Usage, type Use, usageOf } from './use.js';
-import type { Write } from './writes.js';
+import { writeOf } from './writes.js';
 
 const STREAM = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+)$/;
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)\/(.+)/;
@@ -91,20 +91,11 @@ function touchKnown(lifting: Lifting, path: string, use: Usage): void {
   if (access === 'delete' && isTree) deleteMovedInto(lifting, real);
   if (use.verb === 'delete' && isTree) disk.removed.add(real);
   else if (access === 'mkdir') disk.makeFolder(real);
-  else if (access === 'write')
-    disk.write({ path: real, how: 'replaces', text: use.content ?? COMPUTED, origin: use.origin });
-  else if (access === 'edit') disk.write(editOf(lifting, real, use));
+  else if (access === 'write' || access === 'edit')
+    disk.write(real, writeOf(use, lifting.commands.at(-1)?.text));
   else if (access === 'create' && disk.kind(real) !== 'file' && disk.text(real) === undefined)
-    disk.write({ path: real, how: 'replaces', text: '' });
+    disk.write(real, { how: 'replaces', text: '' });
   else if (access === 'attributes') disk.writes.mayFail = true;
-}
-
-function editOf({ commands }: Lifting, path: string, { content, patch, tags }: Usage): Write {
-  // Code that writes back what it has read is an editor like any other.
-  const appends = content !== undefined && !(hasHole(content) && tags?.[0]?.startsWith('from_code'));
-  return appends
-    ? { path, how: 'appends', text: content }
-    : { path, how: 'edits', text: patch ?? commands.at(-1)?.text ?? '' };
 }
 
 /** What the call has moved into a folder goes with it. */

@@ -6,6 +6,7 @@ import { record } from './record.js';
 import { couldPrint } from './search.js';
 import { members, type Selection } from './selection.js';
 import { accesses, type Usage, usageOf } from './use.js';
+import { writeOf } from './writes.js';
 
 const TAKES_EACH_FILE = accesses('read', 'edit', 'move');
 
@@ -16,6 +17,7 @@ export function touchTree(lifting: Lifting, selection: Selection, use: Usage): v
   const root = disk.real(selection.root);
   if (disk.kind(root) === 'file') {
     record(lifting, selection.root, root, usageOf(use, false));
+    noteWrite(lifting, root, use);
     return;
   }
   const changes = use.verb !== 'read';
@@ -58,8 +60,13 @@ export function touchTree(lifting: Lifting, selection: Selection, use: Usage): v
   }
 }
 
+function noteWrite({ disk, commands }: Lifting, real: string, use: Usage): void {
+  if (use.access === 'write' || use.access === 'edit') disk.write(real, writeOf(use, commands.at(-1)?.text));
+}
+
 function noteChange(lifting: Lifting, { path, kind }: Entry, use: Usage, watched: string[]): void {
   const real = kind === 'link' && use.verb === 'write' ? lifting.disk.real(path) : path;
+  if (kind !== 'folder') noteWrite(lifting, real, use);
   // A few of git's own files stand for the thousands beside them.
   const matters = placeTags(lifting.disk, real).some(
     (tag) => tag !== 'vcs_data' || /\/HEAD$|\.pack$/.test(real),

@@ -1,52 +1,56 @@
-import { COMPUTED } from '../holes.js';
+import { COMPUTED, hasHole } from '../holes.js';
+import type { Usage } from './use.js';
 
 /** One change that a call makes to a file's text. */
 export interface Write {
-  path: string;
   how: 'replaces' | 'appends' | 'edits';
-  /** What it puts there. For an edit in place, the patch or program that says what to put. */
+  /** What it puts there. For an edit in place, the added lines or the command that says what to put. */
   text: string;
   /** The file that it is a copy of. */
   origin?: string;
+  /** Whether it must have happened by the point that the call has reached. */
+  sure?: boolean;
 }
 
-/** What a call has written so far, in order, and which of that is sure to have happened by now. */
+/** What a `write` or an `edit` does to a text. */
+export function writeOf({ access, content, patch, origin, tags }: Usage, command = ''): Write {
+  if (access === 'write') return { how: 'replaces', text: content ?? COMPUTED, origin };
+  // Code that writes back what it has read is an editor like any other.
+  if (content !== undefined && !(hasHole(content) && tags?.[0]?.startsWith('from_code')))
+    return { how: 'appends', text: content };
+  return { how: 'edits', text: patch?.replace(/^[- ].*/gm, '') ?? command };
+}
+
+/** What a call has written so far. */
 export class Writes {
-  readonly all: Write[] = [];
+  count = 0;
   /** Something has been done that may make a later write fail. */
   mayFail = false;
-  /** Positions in `all`, rising. */
-  readonly #sure: number[] = [];
+  #byPath?: Map<string, Write[]>;
+  #latest?: Write;
+  readonly #sure: { write: Write; count: number }[] = [];
 
-  get count(): number {
-    return this.all.length;
+  add(path: string, write: Write): void {
+    this.#byPath ??= new Map();
+    if (this.#byPath.has(path)) this.to(path).push(write);
+    else this.#byPath.set(path, [write]);
+    this.#latest = write;
+    this.count++;
+  }
+
+  to(path: string): Write[] {
+    return this.#byPath?.get(path) ?? [];
   }
 
   /** A write is in doubt unless it is vouched for, just after it is added. */
   vouch(): void {
-    if (!this.mayFail) this.#sure.push(this.all.length - 1);
+    if (this.mayFail || !this.#latest) return;
+    this.#latest.sure = true;
+    this.#sure.push({ write: this.#latest, count: this.count });
   }
 
-  /** The code that made the writes since there were `count` may not have run, or not yet. */
+  /** The code that made the writes after the first `count` may not have run, or not yet. */
   doubtSince(count: number): void {
-    while (this.#sure.length > 0 && this.#sure.at(-1)! >= count) this.#sure.pop();
-  }
-
-  to(path: string): (Write & { sure: boolean })[] {
-    const sure = new Set(this.#sure);
-    const found = [];
-    for (const [at, write] of this.all.entries())
-      if (write.path === path) found.push({ ...write, sure: sure.has(at) });
-    return found;
-  }
-
-  /** The texts that these writes may have left in a file, and whether it may still have the one it had before. */
-  outcomes(path: string): { texts: string[]; keepsOld: boolean } {
-    const writes = this.to(path);
-    const lastSure = writes.findLastIndex(({ sure }) => sure);
-    const texts = writes
-      .slice(Math.max(lastSure, 0))
-      .map(({ how, text }) => (how === 'replaces' ? text : COMPUTED));
-    return { texts, keepsOld: lastSure < 0 };
+    while (this.#sure.length > 0 && this.#sure.at(-1)!.count > count) this.#sure.pop()!.write.sure = false;
   }
 }

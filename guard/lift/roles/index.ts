@@ -87,7 +87,7 @@ export function perform(invocation: Invocation, { description, path, values, res
     const result = followerOf(role)?.(call, value);
     if (typeof result === 'string') output = result;
   }
-  if (lifting.disk.written.size > 0) checkFreshCode(call);
+  if (lifting.disk.writes.count > 0) checkFreshCode(call);
   if (has(call, 'source')) transferFiles(call, valuesOf(call, 'source'), valuesOf(call, 'destination')[0]);
   if (description.language && stdin !== undefined && !has(call, 'code', 'program', 'module'))
     return runCode(call, stdin, true);

@@ -35,43 +35,46 @@ const SETTINGS = /^(?:.*\.config|\..*rc|setup)\.\w+$/;
 const REACHES_OUT =
   /child_process|subprocess|shutil|\b(?:rm|curl|wget) |\b(?:exec\w*|spawn\w*|system|p?open|eval|unlink\w*|rm\w*|remove|fetch|urlopen|(?:read|write)File\w*|Command)\s*\\?\(/;
 
-function languageOf(name: string, texts: () => string[]): string | undefined {
-  const lowered = name.toLowerCase();
-  if (lowered.includes('.'))
-    return languageNamed(lowered.slice(lowered.lastIndexOf('.') + 1)) ?? languageNamed(lowered);
-  const interpreter = texts()
-    .map((text) => /^#!.*/.exec(text)?.[0])
-    .find(Boolean);
-  if (!interpreter) return languageNamed(lowered) === 'build' ? 'build' : undefined;
-  return /python/.test(interpreter)
-    ? 'python'
-    : /node/.test(interpreter)
-      ? 'javascript'
-      : /sh\b/.test(interpreter)
-        ? 'shell'
-        : 'program';
+function languageOf(path: string): string | undefined {
+  const name = nameOf(path).toLowerCase();
+  if (!name.includes('.')) return languageNamed(name) === 'build' ? 'build' : undefined;
+  return languageNamed(name.slice(name.lastIndexOf('.') + 1)) ?? languageNamed(name);
 }
 
-/** What a copy brings. One of the project's own files is as trusted in its new place as in its old. */
-function copied(disk: Disk, { text, origin }: Write): string | undefined {
-  if (origin === undefined || hasHole(origin) || isSecretStore(disk, origin)) return text;
-  return isWithin(origin, disk.workspace) ? undefined : disk.oldText(origin);
+function languageOfScript(text: string): string | undefined {
+  const line = /^#!.*/.exec(text)?.[0];
+  if (line?.includes('python')) return 'python';
+  if (line?.includes('node')) return 'javascript';
+  return line && (/sh\b/.test(line) ? 'shell' : 'program');
 }
 
-/** The texts that the call has brought to a file. */
+const isSoughtByName = (path: string): boolean =>
+  /test|spec/i.test(nameOf(path)) || SETTINGS.test(nameOf(path));
+
+/** What a copy brings. The project's own code stays trusted, unless its new name is what would get it run. */
+function copied(disk: Disk, path: string, origin: string): string | undefined {
+  if (hasHole(origin) || isSecretStore(disk, origin)) return COMPUTED;
+  const keepsItsPart =
+    languageOf(origin) === languageOf(path) && (isSoughtByName(origin) || !isSoughtByName(path));
+  return keepsItsPart && isWithin(origin, disk.workspace) ? undefined : disk.oldText(origin);
+}
+
+/** The texts that the call has brought to a file, or to a link that it has made. */
 function freshTexts(disk: Disk, path: string): string[] {
-  const writes = disk.writes.to(path);
+  const real = disk.written.has(path) ? path : disk.real(path);
+  const writes: Write[] = disk.written.has(real)
+    ? disk.writes.to(real)
+    : [{ how: 'replaces', text: COMPUTED, origin: real }];
   const texts: (string | undefined)[] = [];
   let current: string | undefined;
-  for (const write of writes) {
-    const { how, text, sure } = write;
+  for (const { how, text, origin, sure } of writes) {
     if (how === 'replaces') {
       texts.push(current);
-      current = copied(disk, write);
+      current = origin === undefined ? text : copied(disk, path, origin);
     } else if (how === 'appends') {
       // A piece that may be left out could change what the others mean.
-      current = (current ?? disk.oldText(path) ?? '') + (sure || writes.length === 1 ? text : COMPUTED);
-    } else if (REACHES_OUT.test(text.replace(/^[- ].*/gm, ''))) texts.push(COMPUTED);
+      current = (current ?? disk.oldText(real) ?? '') + (sure || writes.length === 1 ? text : COMPUTED);
+    } else if (REACHES_OUT.test(text)) texts.push(COMPUTED);
   }
   return [...texts, current].filter((text): text is string => Boolean(text));
 }
@@ -79,15 +82,17 @@ function freshTexts(disk: Disk, path: string): string[] {
 /** Follows the code that the call has written so far, since a tool that is about to run may load it. */
 export function runFreshCode({ lifting, scope, cwd, name: tool }: Invocation, onlySettings = false): void {
   const { disk, inspected } = lifting;
-  for (const file of [...disk.written]) {
-    lifting.step(disk.writes.count / 256);
+  for (const file of new Set([...disk.written, ...disk.links.keys()])) {
+    lifting.checkTime();
     const name = nameOf(file);
     if ((onlySettings || onlyReadsSource(tool)) && !SETTINGS.test(name)) continue;
-    const language = languageOf(name, () => freshTexts(disk, file));
-    if (!language || isSecretStore(disk, file)) continue;
-    for (const text of freshTexts(disk, file)) {
+    const named = languageOf(file);
+    for (const fresh of named || !name.includes('.') ? freshTexts(disk, file) : []) {
+      const language = named ?? languageOfScript(fresh);
+      // A secret's text must not find its way into effects.
+      const text = isSecretStore(disk, file) ? COMPUTED : fresh;
       const visit = `${file}\0fresh\0${text}`;
-      if (inspected.has(visit)) continue;
+      if (!language || inspected.has(visit)) continue;
       inspected.add(visit);
       if (text.includes(COMPUTED) || language === 'program' || language === 'build')
         lifting.unresolved(`${tool} may run what this call writes to ${name}`, ['opaque_runner']);

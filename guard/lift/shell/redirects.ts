@@ -2,7 +2,7 @@ import type { HereDoc, Redirection } from 'unbash';
 import { from } from '../files/disk.js';
 import { touch } from '../files/touch.js';
 import type { Use } from '../files/use.js';
-import { COMPUTED } from '../holes.js';
+import { COMPUTED, hasHole } from '../holes.js';
 import type { Scope } from './scope.js';
 import { expandQuoted, expandText, expandWord } from './words.js';
 
@@ -61,7 +61,13 @@ export function redirected(
     open(path, { access, content: standard ? output : undefined });
   // When one redirection fails, those after it are not made.
   const isOnlyFile = redirects.filter(({ type }) => type === 'Redirect').length === 1;
-  if (isOnlyFile && folders.length === 1 && outputs.length === 1 && writes.count === before + 1)
+  if (
+    isOnlyFile &&
+    folders.length === 1 &&
+    outputs.length === 1 &&
+    !hasHole(outputs[0]!.path + scope.cwd) &&
+    writes.count === before + 1
+  )
     writes.vouch();
   if (diverted) return redirects.length === 1 ? '' : COMPUTED;
   return outputs.some(({ path, standard }) => standard && path !== '/dev/stdout') ? '' : output;

@@ -145,7 +145,7 @@ function substituteProcess(
   const { disk } = scope.lifting;
   const output = runScript(scope.fork(), script, operator === '>' ? COMPUTED : undefined);
   const path = `/dev/fd/${63 + disk.written.size}`;
-  disk.write({ path, how: 'replaces', text: output });
+  disk.write(path, { how: 'replaces', text: output });
   return path;
 }
 
