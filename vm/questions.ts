@@ -108,7 +108,7 @@ export function gatherQuestions(
       if (kindOf(step.loaded) > Kind.null) result = { step };
     } else if (source) {
       const kinds = kindsTestedBy(op);
-      if (op === Op.measure) result = { step: source.step, measured: c };
+      if (op === Op.measure && (MEASURES[c] as Measure).isPlain) result = { step: source.step, measured: c };
       else if (kinds === undefined) return false;
       else if (kinds & kindOf(source.step.loaded)) ask(source, op, op === Op.select ? b : c);
     }
@@ -123,6 +123,7 @@ function questionOf(machine: Machine, { step, measured }: Source, op: Op, operan
   return {
     field: machine.fieldAt(step.instruction.b),
     kind: kindOf(step.loaded),
+    // The first measure gives a number as it stands.
     op: measured === 0 && typeof step.loaded === 'number' ? Op.number : op,
     against: matcher ?? constant,
     names: op === Op.select ? machine.casesAt(operand) : matcher?.names,

@@ -69,7 +69,10 @@ const instruction = fc
       'constant v# 1',
       'clip v# v# 1',
       'measure n# v# number',
+      'measure n# v# count',
+      'measure n# v# additions',
       'measure n# v# decimal',
+      'measure n# v# port',
       'clock n# v# "UTC"',
       'number n# 1',
       'add n# n# 1',
@@ -125,7 +128,19 @@ const value = fc.constantFrom(
     '2',
     '2024-01-01T00:00:00Z',
   ],
-  ...[[], [1], ['x'], ['y', 'x'], { c: 'x' }, { c: 1 }, `${'z'.repeat(5000)}x`, 'z'.repeat(5000)],
+  ...[
+    '+',
+    'a/b://c',
+    1.5,
+    [],
+    [1],
+    ['x'],
+    ['y', 'x'],
+    { c: 'x' },
+    { c: 1 },
+    `${'z'.repeat(5000)}x`,
+    'z'.repeat(5000),
+  ],
 );
 
 it('decides as the machine does, whatever the instructions and however little room it has', () => {

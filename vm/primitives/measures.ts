@@ -5,6 +5,8 @@ import { nfc } from './text.js';
 /** Takes a number from a value. NaN means that the value has no such measure. */
 export interface Measure {
   readonly name: string;
+  /** Whether it is quick and never finds a request unreadable, so that it may be repeated or left out. */
+  readonly isPlain?: true;
   of(value: unknown): number;
 }
 
@@ -35,15 +37,16 @@ function decimal(text: string): number {
 
 /** A program names a measure by its index. */
 export const MEASURES = [
-  { name: 'number', of: (value) => (typeof value === 'number' ? value : Number.NaN) },
+  { name: 'number', isPlain: true, of: (value) => (typeof value === 'number' ? value : Number.NaN) },
   {
     name: 'count',
+    isPlain: true,
     of: (value) => (Number.isInteger(value) && (value as number) >= 0 ? (value as number) : Number.NaN),
   },
   { name: 'decimal', of: ofText(decimal) },
   { name: 'port', of: ofText(portOf) },
-  { name: 'additions', of: ofText((text) => countChanges(text, '+')) },
-  { name: 'deletions', of: ofText((text) => countChanges(text, '-')) },
+  { name: 'additions', isPlain: true, of: ofText((text) => countChanges(text, '+')) },
+  { name: 'deletions', isPlain: true, of: ofText((text) => countChanges(text, '-')) },
   { name: 'letters', of: ofText((text) => letters(text, 0x20)) },
   { name: 'capitals', of: ofText((text) => letters(text, 0)) },
 ] as const satisfies readonly Measure[];
