@@ -15,6 +15,8 @@ export function weightOfConstant(constant: Constant): number {
 
 export function weightOfAutomaton({ states }: Automaton, classes: readonly Ranges[]): number {
   const named = new Set<number>();
-  for (const { kind, a } of states) if (kind !== StateKind.fork) named.add(a);
+  states.forEach(({ kind, a }) => {
+    if (kind !== StateKind.fork) named.add(a);
+  });
   return [...named].reduce((sum, index) => sum + classes[index]!.length, states.length);
 }

@@ -25,7 +25,7 @@ export function decode(bytes: Uint8Array): Image {
       form: byte(),
       states: list(() => ({ kind: byte(), a: integer(), b: integer() })),
     })),
-    code: list(instruction),
+    code: instructions(),
   };
   if (at < bytes.length) reject('trailing_bytes', 'bytes after the code');
   return image;
@@ -46,14 +46,15 @@ export function decode(bytes: Uint8Array): Image {
   }
 
   function byte(): number {
-    return bytes[take(1)]!;
+    return bytes[at++] ?? bytes[take(1)]!;
   }
 
   /** LEB128, of at most four bytes and with no padding. */
   function integer(): number {
+    if (bytes[at]! < 0x80) return bytes[at++]!;
     for (let value = 0, shift = 0; shift < 28; shift += 7) {
-      const part = bytes[at++] ?? byte();
-      if (part === 0 && shift > 0) break;
+      const part = byte();
+      if (part === 0) break;
       value |= (part & 0x7f) << shift;
       if (part < 0x80) return value;
     }
@@ -130,13 +131,16 @@ export function decode(bytes: Uint8Array): Image {
     });
   }
 
-  function instruction(): Instruction {
-    const start = take(INSTRUCTION_BYTES);
-    return {
-      op: bytes[start]!,
-      a: bytes[start + 1]!,
-      b: bytes[start + 2]! | (bytes[start + 3]! << 8) | (bytes[start + 4]! << 16),
-      c: bytes[start + 5]! | (bytes[start + 6]! << 8) | (bytes[start + 7]! << 16),
-    };
+  function instructions(): Instruction[] {
+    const code: Instruction[] = [];
+    for (let from = take(INSTRUCTION_BYTES * integer()); from < at; from += INSTRUCTION_BYTES) {
+      code.push({
+        op: bytes[from]!,
+        a: bytes[from + 1]!,
+        b: bytes[from + 2]! | (bytes[from + 3]! << 8) | (bytes[from + 4]! << 16),
+        c: bytes[from + 5]! | (bytes[from + 6]! << 8) | (bytes[from + 7]! << 16),
+      });
+    }
+    return code;
   }
 }

@@ -5,7 +5,14 @@ import { type Condition, InvalidProgram } from './errors.js';
 import { type Image, type State, StateKind } from './image.js';
 import { isList, isObject } from './json.js';
 import { MAX_WEIGHT, REGISTERS_PER_FILE } from './limits.js';
-import { type ConstantType, OPERANDS, Op, type Operand, type RegisterFile } from './opcodes.js';
+import {
+  type ConstantType,
+  OPERANDS,
+  Op,
+  type Operand,
+  REGISTER_FILES,
+  type RegisterFile,
+} from './opcodes.js';
 import { FORMS } from './primitives/forms.js';
 import { MEASURES } from './primitives/measures.js';
 import { ANY_KIND } from './request.js';
@@ -72,19 +79,14 @@ const RESERVED_MEMBERS = ['decision', 'matched_rule', 'reason', 'trace', '__prot
 /** One bit for each register of each file. */
 type Registers = bigint;
 
-const FILE_NUMBERS = { v: 0, n: 1, m: 2, t: 3 } satisfies Record<RegisterFile, number>;
-const bits: Registers[] = [];
-
-function bitOf(file: string, register: number): Registers {
-  const at = 4 * register + FILE_NUMBERS[file as RegisterFile];
-  bits[at] ??= 1n << BigInt(at);
-  return bits[at];
+/** What an operand stands for: a register, or something that has a weight. */
+interface Meaning {
+  readonly register?: Registers;
+  readonly weight?: number;
+  readonly isFilled?: boolean;
 }
 
-/**
- * Jumps only go forward, so every way into an instruction is known by the time the walk reaches it. A hook runs this
- * once, in V8's interpreter, so the walk makes few calls and examines a constant once for a type, however often it is used.
- */
+/** Jumps only go forward, so every way into an instruction is known by the time the walk reaches it. */
 function verifyCode({ code, constants, classes, automata }: Image): void {
   const bounds: Partial<Record<Operand, number>> = {
     _: 1,
@@ -94,10 +96,9 @@ function verifyCode({ code, constants, classes, automata }: Image): void {
     measure: MEASURES.length,
     truth: 3,
     truths: 8,
-    target: Number.POSITIVE_INFINITY,
   };
-  const weights: Partial<Record<Operand, number[]>> = {};
-  const holes = constants.map(hasHoles);
+  /** An operand is examined once, however often it is used. */
+  const meanings: Partial<Record<Operand, Meaning[]>> = {};
   /** The registers that are written on every path to this instruction, and on every jump so far to a later one. */
   let written: Registers | undefined = 0n;
   const writtenAt = new Map<number, Registers>();
@@ -109,24 +110,30 @@ function verifyCode({ code, constants, classes, automata }: Image): void {
     throw new InvalidProgram(condition, `instruction ${pc} ${detail}`);
   }
 
-  function verifyOperand(type: Operand, value: number): void {
-    const isRegister = type in FILE_NUMBERS;
-    const bound = isRegister ? REGISTERS_PER_FILE : (bounds[type] ?? constants.length);
-    if (value >= bound) reject('operand', `has ${value} for an operand of type ${type}`);
-    if (isRegister) {
-      if (!(written! & bitOf(type, value))) reject('unwritten_register', `reads ${type}${value} too early`);
-    } else if (type === 'automaton' || type in HAS_TYPE) {
-      weights[type] ??= [];
-      weights[type][value] ??= examine(type, value);
-      weight += weights[type][value] + (type !== 'automaton' && holes[value] ? names : 0);
-    }
+  function examine(type: Operand, value: number): Meaning {
+    const file = REGISTER_FILES.indexOf(type.replace('=', '') as RegisterFile);
+    if (value >= (bounds[type] ?? (file < 0 ? constants.length : REGISTERS_PER_FILE)))
+      reject('operand', `has ${value} for an operand of type ${type}`);
+    if (file >= 0) return { register: 1n << BigInt(REGISTER_FILES.length * value + file) };
+    if (type === 'automaton') return { weight: weightOfAutomaton(automata[value]!, classes) };
+    if (type in bounds) return {};
+    const constant = constants[value]!;
+    if (!HAS_TYPE[type as ConstantType](constant))
+      reject('constant_type', `needs a constant of type ${type}`);
+    return { weight: weightOfConstant(constant), isFilled: hasHoles(constant) };
   }
 
-  function examine(type: Operand, index: number): number {
-    if (type === 'automaton') return weightOfAutomaton(automata[index]!, classes);
-    if (!HAS_TYPE[type as ConstantType](constants[index]!))
-      reject('constant_type', `needs a constant of type ${type}`);
-    return weightOfConstant(constants[index]!);
+  /** Returns the register that the operand writes, if any. */
+  function verifyOperand(type: Operand, value: number): Registers | undefined {
+    if (type === 'target') return;
+    const known = meanings[type] ?? [];
+    const meaning = known[value] ?? examine(type, value);
+    meanings[type] = known;
+    known[value] = meaning;
+    if (type[0] === '=') return meaning.register;
+    if (meaning.weight) weight += meaning.weight + (meaning.isFilled ? names : 0);
+    if (meaning.register && !(written! & meaning.register))
+      reject('unwritten_register', `reads ${type}${value} too early`);
   }
 
   function reach(target: number): void {
@@ -141,12 +148,10 @@ function verifyCode({ code, constants, classes, automata }: Image): void {
     }
     if (written === undefined) reject('unreachable', 'cannot be reached');
     const types = OPERANDS[op] ?? reject('opcode', `has the unknown opcode ${op}`);
-    // Only `a` is ever written, and its one byte can name no register that does not exist.
-    const writes = types[0][0] === '=';
-    if (!writes) verifyOperand(types[0], a);
+    const result = verifyOperand(types[0], a);
     verifyOperand(types[1], b);
     verifyOperand(types[2], c);
-    if (writes) written |= bitOf(types[0][1]!, a);
+    if (result) written |= result;
 
     if (op === Op.unanswered) names++;
     weight += op === Op.bind_unanswered ? 1 + names : 1;

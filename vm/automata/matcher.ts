@@ -87,19 +87,17 @@ export class Matcher {
     if (this.#searched < DFA_PAYS_AFTER_TEXT) return this.#nfa.search(subject);
     this.#dfa ??= new Dfa(this.#nfa, this.#form.shape, this.#cache);
     const dfa = this.#dfa;
-    const isLong = subject.length >= LONG_TEXT;
-    if (
-      isLong &&
-      !this.#prefilter &&
-      this.#searched >= PREFILTER_PAYS_AFTER_TEXT &&
-      this.#cache.reserve(this, PREFILTER_BYTES)
-    )
-      this.#prefilter = new Prefilter(this.#nfa);
-    const end =
-      isLong && this.#prefilter
-        ? walkCandidates(dfa, this.#prefilter, subject)
-        : dfa.walk(subject, 0, subject.length, dfa.trustedStart);
+    const prefilter = subject.length >= LONG_TEXT && (this.#prefilter ?? this.#earnPrefilter());
+    const end = prefilter
+      ? walkCandidates(dfa, prefilter, subject)
+      : dfa.walk(subject, 0, subject.length, dfa.trustedStart);
     return dfa.finish(end)!;
+  }
+
+  #earnPrefilter(): Prefilter | undefined {
+    if (this.#searched >= PREFILTER_PAYS_AFTER_TEXT && this.#cache.reserve(this, PREFILTER_BYTES))
+      this.#prefilter = new Prefilter(this.#nfa);
+    return this.#prefilter;
   }
 }
 

@@ -15,10 +15,10 @@ export function nfc(text: string): string {
   return text.normalize('NFC');
 }
 
-/** Python's `strip`: Unicode's white space, and four separators. */
+/** As Python's `strip`, which takes five more characters for space than `trim` does, and one fewer. */
 function strip(text: string): string {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the separators.
-  const isSpace = (at: number): boolean => /(?!\ufeff)[\s\x1c-\x1f\x85]/.test(text[at]!);
+  const isSpace = (at: number): boolean =>
+    text[at] !== '\ufeff' && (!text[at]!.trim() || '\x1c\x1d\x1e\x1f\x85'.includes(text[at]!));
   let start = 0;
   let end = text.length;
   while (start < end && isSpace(start)) start++;
@@ -28,8 +28,7 @@ function strip(text: string): string {
 
 /** Trims and removes case. Going through upper case makes `ß`, `ẞ` and `ss` alike. */
 export function fold(text: string): string {
-  const lower = strip(text).toLowerCase();
-  return isAscii(lower) ? lower : lower.toUpperCase().toLowerCase().replaceAll('ς', 'σ');
+  return strip(text).toLowerCase().toUpperCase().toLowerCase().replaceAll('ς', 'σ');
 }
 
 /** Removes empty and `.` segments and resolves `..`, without looking at any file system. */
