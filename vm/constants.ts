@@ -3,7 +3,7 @@ import { VERDICTS, type Verdict } from './program.js';
 
 /** Stands for the value that was bound last: as it is, or written between two pieces of text. */
 export class Hole {
-  readonly text: readonly [before: string, after: string] | undefined;
+  declare readonly text: readonly [before: string, after: string] | undefined;
 
   constructor(text?: readonly [before: string, after: string]) {
     this.text = text;

@@ -108,7 +108,7 @@ export function machineFor({ code, constants, classes, automata }: Image, cache:
 
         case Op.hit: {
           const labels = MATCHES[b];
-          TRUTHS[a] = labels === undefined ? Truth.unknown : known(contains(labels, c));
+          TRUTHS[a] = labels ? known(contains(labels, c)) : Truth.unknown;
           break;
         }
         case Op.kind:

@@ -52,7 +52,7 @@ function workOut({ kind, op, against, measureOf }: Question, value: unknown): nu
   if (kindOf(value) !== kind) return Answer.otherKind;
   if (typeof value === 'string' && value.length > MAX_LEARNT_TEXT) return Answer.tooVaried;
   if (op === Op.load || op === Op.select) return Answer.sameKind;
-  if (measureOf !== undefined) return Answer.first + orderOf(measureOf(value), against as number);
+  if (measureOf) return Answer.first + orderOf(measureOf(value), against as number);
   if (op === Op.equals || op === Op.has) return Answer.first + compareValue(op, value, against as Json);
   const matcher = against as Matcher;
   const number = matcher.numberOf(op === Op.scan ? matcher.scan(value)! : matcher.scanItems(value)!);

@@ -131,6 +131,7 @@ const value = fc.constantFrom(
   ...[
     '+',
     'a/b://c',
+    'x'.repeat(100),
     1.5,
     [],
     [1],

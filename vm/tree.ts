@@ -2,7 +2,7 @@ import type { Machine, Step } from './machine.js';
 import type { Decision } from './program.js';
 import { Answer, type Asked, answerTo, gatherQuestions, type Question } from './questions.js';
 import type { Request } from './request.js';
-import { TREE_PAYS_AFTER_RUNS } from './tuning.js';
+import { LONG_TEXT, TREE_PAYS_AFTER_RUNS } from './tuning.js';
 
 /** Where an answer leads: to another row, to a decision, to the machine (null), or where no run has been yet. */
 type Next = number | Decision | null | undefined;
@@ -38,6 +38,8 @@ export function decisionTree(machine: Machine, bytes: number): (request: Request
     let isSettled = gatherQuestions(machine, steps, questions, asked);
     let slot = 0;
     for (const { question, loaded } of asked) {
+      // The machine would only scan it again.
+      if (!isSettled && typeof loaded === 'string' && loaded.length >= LONG_TEXT) break;
       let answer: number;
       do {
         table[slot] ??= addRow(question);
@@ -51,7 +53,7 @@ export function decisionTree(machine: Machine, bytes: number): (request: Request
       }
     }
     table[slot] = isSettled ? decision : null;
-    decisionBytes += seal(table[slot]);
+    decisionBytes += seal(decision);
     return decision;
   }
 

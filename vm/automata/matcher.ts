@@ -43,7 +43,7 @@ export class Matcher {
   /** `undefined` unless `text` is a string. */
   scan(text: unknown): Labels | undefined {
     if (typeof text !== 'string') return undefined;
-    const number = this.names === undefined ? -1 : this.names.get(text);
+    const number = this.names?.get(text) ?? -1;
     return number < 0 ? this.#search(text) : this.#numbered[number];
   }
 
@@ -68,7 +68,7 @@ export class Matcher {
   #search(text: string): Labels {
     if (this.#cache.full) this.#cache.clear();
     const dfa = this.#dfa;
-    if (dfa === undefined || text.length >= LONG_TEXT) return this.#searchNormalised(text);
+    if (!dfa || text.length >= LONG_TEXT) return this.#searchNormalised(text);
     // Most text is already normal, and the walk itself finds that out.
     const labels = dfa.finish(dfa.walk(text, 0, text.length, dfa.start)) ?? this.#searchNormalised(text);
     const number = this.names?.isCrowded(text) === false ? this.numberOf(labels) : -1;
