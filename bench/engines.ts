@@ -37,7 +37,8 @@ export function raceEngines<Name extends string>(
         ),
     ];
   });
-  return race(Object.fromEntries(contenders) as Record<Name, Contender>, { warmUps: 10 });
+  // On busy cores, V8 takes a while to finish optimising.
+  return race(Object.fromEntries(contenders) as Record<Name, Contender>, { warmUps: 30 });
 }
 
 function timed(engine: Engine, actions: Action[]): () => number {

@@ -56,7 +56,7 @@ const AUTOMATA = ['text', 'folded']
   .join('\n');
 
 const ALL = '(missing null boolean number string list map)';
-const PRELUDE = `load v0 ["a"] ${ALL}\nconstant v1 "x"\nnumber n0 1\nnumber n1 2\nscan m0 v1 a0\ntruth t0 true\ntruth t1 unknown`;
+const PRELUDE = `load v0 ["a"] ${ALL}\nconstant v1 "x"\nnumber n0 1\nmeasure n1 v0 number\nscan m0 v1 a0\ntruth t0 true\ntruth t1 unknown`;
 
 /** Every instruction that a field can reach, on so few registers that they meet and are overwritten. */
 const instruction = fc
@@ -77,7 +77,7 @@ const instruction = fc
       'number n# 1',
       'add n# n# 1',
       'min n# n# 1',
-      'divide n# n# n#',
+      'divide n# n# n#\nge t# n# 1',
       'scan m0 v# a#\nhit t# m0 0',
       'scan_items m0 v# a#\nhit t# m0 0',
       'hit t# m0 #',
@@ -96,7 +96,7 @@ const instruction = fc
       'bind_number n#\npush "bound" <>',
       'branch t# (true) @\nload v# ["c"] ALL\nunanswered "c"\n@: bind_unanswered\nput "names" <>',
     ),
-    fc.array(fc.nat(1), { minLength: 4, maxLength: 4 }),
+    fc.array(fc.nat(1), { minLength: 5, maxLength: 5 }),
   )
   .map(([text, [...digits]]) => text.replaceAll('ALL', ALL).replaceAll('#', () => digits.pop()));
 
