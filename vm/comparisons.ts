@@ -20,13 +20,9 @@ enum Order {
 }
 
 export function orderOf(number: number, bound: number): Order {
-  return number < bound
-    ? Order.less
-    : number > bound
-      ? Order.greater
-      : number === bound
-        ? Order.equal
-        : Order.unknown;
+  if (number < bound) return Order.less;
+  if (number > bound) return Order.greater;
+  return number === bound ? Order.equal : Order.unknown;
 }
 
 /** What `lt`, `le`, `gt` and `ge` say of a number that stands so to their bound. */

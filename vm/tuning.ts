@@ -20,7 +20,7 @@ export const MAX_WALK = 1024;
 
 /** More states than this at one offset of the prefilter select nothing, and would be slow to enter in its table. */
 export const MAX_FRONTIER = 256;
-/** The prefilter encodes text a chunk at a time, to stay in the processor's cache. */
+/** The prefilter encodes text a chunk at a time, to stay in the processor's second-level cache. */
 export const CHUNK_UNITS = 65536;
 /** It reads this far ahead. The end of a chunk is not filtered, since a match there runs on into the next. */
 export const CHUNK_TAIL = 16;

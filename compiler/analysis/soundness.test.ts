@@ -336,7 +336,7 @@ function assembled(instructions) {
 }
 
 test('programs that no front end would emit', () => {
-  const computing = Object.values(Op).filter((op) => OPERANDS[op]?.[0][0] === '=');
+  const computing = Object.values(Op).filter((op) => typeof op === 'number' && OPERANDS[op][0][0] === '=');
   const op = fc.oneof({ weight: 3, arbitrary: oneOf(...computing) }, oneOf(Op.branch, Op.branch, Op.rule));
   const instructions = fc.array(fc.tuple(op, fc.nat(59), fc.nat(59), fc.nat(59)), {
     minLength: 4,

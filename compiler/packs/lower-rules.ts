@@ -67,8 +67,8 @@ function needsOf({ when: condition }: Rule): Condition[] {
 }
 
 /**
- * Runs `then` if the rule is hit, and leaves in `holds` whether it is. Most rules miss most requests, and their first test shows it. One in
- * doubt is still hit if upstream would hit it, so that no pack is looser here than there.
+ * Runs `then` if the rule is hit, and leaves in `holds` whether it is. Most rules miss most requests, and their first
+ * test shows it. One in doubt is still hit if upstream would hit it, so that no pack is looser here than there.
  */
 function test(
   rule: Rule,
@@ -79,18 +79,12 @@ function test(
   const lowered = lowerKeepingLeaves(rule.when);
   const [gate, ...others] = needsOf(rule);
   const narrow = (need: Condition): Code => assign(holds, all([holds, need]));
-  return [
-    assign(holds, gate!),
-    when(
-      isFalse(holds),
-      [],
-      [
-        others.map((need, at) => (at === 0 ? narrow(need) : when(isFalse(holds), [], narrow(need)))),
-        when(isUnknown(holds), [lowered.prelude, inDoubt(lowered), assign(holds, isTrue(lowered.upstream))]),
-        when(holds, then),
-      ],
-    ),
+  const rest = [
+    others.map((need, at) => (at === 0 ? narrow(need) : when(isFalse(holds), [], narrow(need)))),
+    when(isUnknown(holds), [lowered.prelude, inDoubt(lowered), assign(holds, isTrue(lowered.upstream))]),
+    when(holds, then),
   ];
+  return [assign(holds, gate!), when(isFalse(holds), [], rest)];
 }
 
 function judged(block: string, rule: Rule, holds: Variable<'t'>, then: Code): Code {

@@ -150,3 +150,11 @@ it.each(FORMS.map(({ name }) => name))(
     );
   },
 );
+
+it.each(['~', '→'])('skips nothing of %s when a pattern can match without consuming any', (filler) => {
+  const matcher = warmed(matcherOf(['^$', '\\b']));
+  for (let length = CHUNK_UNITS - 20; length < CHUNK_UNITS + 4; length++) {
+    const before = filler.repeat(length);
+    expect([before, `${before}a`, `${before}a${filler}`].map(matcher)).toEqual([-1, 1, 1]);
+  }
+});

@@ -11,7 +11,7 @@ export class Nfa {
   /** States visited in the current step hold its number, so that nothing needs clearing. */
   readonly #visited: Float64Array;
   #steps = 0;
-  /** For a state in a run of one class that ends by accepting, as in `key[0-9]{40}`: the run's last state. For any other, itself. */
+  /** For a state in a run of one class that ends by accepting, as in `key[0-9]{40}`, the run's last; else itself. */
   readonly #runEnd: number[] = [];
 
   constructor(states: readonly State[], classes: readonly Ranges[]) {
