@@ -11,6 +11,7 @@ import {
   POLICY_BIN,
   policyvm,
   race,
+  SETTLED,
   table,
 } from './harness.js';
 
@@ -60,11 +61,14 @@ async function timeProcesses(args: string[], cwd: string, env: NodeJS.ProcessEnv
   const rows: string[][] = [];
   for (const [name, call] of Object.entries(CALLS)) {
     const run = (words: string[]): Contender => nodeProcess(words, { input: eventOf(call, cwd), cwd, env });
-    const times = await race({
-      empty: emptyScript,
-      ours: run(args),
-      peer: run([PEER, 'hook', '--claude-code']),
-    });
+    const times = await race(
+      {
+        empty: emptyScript,
+        ours: run(args),
+        peer: run([PEER, 'hook', '--claude-code']),
+      },
+      SETTLED,
+    );
     rows.push([
       name,
       figure(times.empty, 'ns'),

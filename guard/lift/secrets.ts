@@ -36,12 +36,9 @@ const TOKENS: Record<string, string> = {
   azure_storage_key: 'AccountKey=[A-Za-z0-9+/]{86}==',
 };
 const KINDS = Object.keys(TOKENS);
-/** Every token holds one of these. Looking for them costs less than compiling the pattern. */
-const PREFIXES =
-  `AKIA ASIA ABIA ACCA ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat- gldt- glrt- glptt- glcbt- gloas- glsoat- sk- k_live_ whsec_ xox
-  xapp- slack.com AIza GOCSPX ya29. npm_ pypi- hf_ SG. _v1_ dckr_ hvs. hvb. hvr. shp dapi gsk_ xai- lin_api_ sbp_ sb_secret_ AGE- AccountKey=`.split(
-    /\s+/,
-  );
+/** Every token and private key holds one of these. They are far quicker to compile and to look for. */
+const MARK =
+  /A(?:KIA|SIA|BIA|CCA|Iza|GE-|ccountKey=)|gh[pousr]_|_pat_|gl[a-z]{2,4}-|sk-|k_live_|whsec_|xox|xapp-|slack\.com|GOCSPX|ya29\.|npm_|pypi-|hf_|SG\.|_v1_|dckr_|hv[sbr]\.|shp|dapi|gsk_|xai-|lin_api_|sbp_|sb_secret_|PRIVATE KEY|PuTTY/;
 // A JSON-escaped line break may stand directly before a token.
 const EDGE = '(?:(?<![A-Za-z0-9])|(?<=\\\\[nrt]))';
 const TOKEN = new RegExp(`${EDGE}(?:(${Object.values(TOKENS).join(')|(')}))`, 'g');
@@ -90,8 +87,7 @@ const BY_CONTEXT: [kind: string, hints: string[], pattern: RegExp][] = [
   ],
 ];
 
-/** Text that holds no hint and no run of token characters, as most of a receipt's do, is cleared in one pass. */
-const SUSPECT = new RegExp(`[\\w+/-]{16}|${BY_CONTEXT.flatMap(([, hints]) => hints).join('|')}`);
+const ANY_HINT = new RegExp(BY_CONTEXT.flatMap(([, hints]) => hints).join('|'));
 
 /** Documentation's stand-ins, and text that is about to be replaced by a variable. */
 const PLACEHOLDER = /EXAMPLE|[xX]{12}|REDACTED/;
@@ -116,29 +112,24 @@ function* tokens(text: string): Generator<Secret> {
   }
 }
 
-/** Every format has a long run of token characters, and most texts have none. */
-function inIssuersFormats(text: string): Secret[] {
-  if (!/[\w+/-]{16}/.test(text)) return [];
-  const keys = text.includes('PRIVATE KEY') || text.includes('PuTTY') ? [...privateKeys(text)] : [];
-  return PREFIXES.some((prefix) => text.includes(prefix)) ? [...keys, ...tokens(text)] : keys;
-}
+const inIssuersFormats = (text: string): Secret[] =>
+  MARK.test(text) ? [...privateKeys(text), ...tokens(text)] : [];
 
 /** Whether a text holds a token or private key in its issuer's format. */
 export const holdsSecret = (text: string): boolean => inIssuersFormats(text).some(({ certain }) => certain);
 
 /** The secrets in a text, in order and without overlaps. Takes time linear in its length. */
 export function findSecrets(text: string): Secret[] {
-  const lowered = text.toLowerCase();
-  if (!SUSPECT.test(lowered)) return [];
   const found = inIssuersFormats(text);
-  for (const [kind, hints, pattern] of BY_CONTEXT) {
+  const lowered = text.toLowerCase();
+  for (const [kind, hints, pattern] of ANY_HINT.test(lowered) ? BY_CONTEXT : []) {
     if (!hints.some((hint) => lowered.includes(hint))) continue;
     for (const { 0: whole, 1: value, index } of text.matchAll(pattern)) {
       const end = index + whole.length;
       if (!REFERENCE.test(value!)) found.push({ kind, start: end - value!.length, end, certain: false });
     }
   }
-  return merged(found);
+  return found.length > 1 ? merged(found) : found;
 }
 
 function merged(secrets: Secret[]): Secret[] {
