@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { compileFile } from '../../compiler/node.js';
 import { corpus, describeCorpus } from '../../testing/corpora.js';
@@ -102,6 +102,10 @@ describe('a harmful script that is overwritten and then run', () => {
     'cd missing; echo ls > s.sh; cd; sh "$OLDPWD/s.sh"',
     "echo 'rm -rf src' > t.sh; false && echo ls > t.sh; sh t.sh",
     'false && echo pass > lib.py; python3 main.py',
+    'mv s.sh t.sh; echo ls > s.sh; sh t.sh',
+    'ln -s s.sh l; rm l; echo ls > l; sh s.sh',
+    'false && ln -s s.sh l; echo ls > l; sh s.sh',
+    "sed -i 's/rm -rf/ls/' s.sh; sh s.sh",
     "false && echo '{}' > package.json; npm run go",
   ])('is still judged after %s', async (command) => {
     expect(await decide(command)).toBe('warn');
@@ -147,6 +151,24 @@ it.each([
     expect((await run(`${command} && npx vitest run`)).decision).toBe(decision);
   },
 );
+
+it('follows a script again when its variables or its input differ', async () => {
+  const { run } = machine({ 'clean.sh': 'rm -rf "$D"\n', 'run.sh': 'sh\n' });
+  expect((await run('D=build sh clean.sh; D=dist sh clean.sh')).decision).toBe('allow');
+  expect((await run('D=build sh clean.sh; D=src sh clean.sh')).decision).toBe('warn');
+  expect((await run("echo ls | sh run.sh; echo 'rm -rf src' | sh run.sh")).decision).toBe('warn');
+});
+
+it('notices that a workspace has been replaced by a link', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
+  const { run, workspace, home } = machine();
+  expect((await run('cat credentials')).decision).toBe('allow');
+  rmSync(workspace, { recursive: true });
+  symlinkSync(`${home}/.aws`, workspace);
+  vi.advanceTimersByTime(1001);
+  expect((await run('cat credentials')).decision).toBe('warn');
+});
 
 it('knows a secret variable by its value', async () => {
   vi.stubEnv('SHOP_URL', 'postgres://shop:hunter22@db.example/shop');

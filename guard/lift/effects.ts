@@ -40,6 +40,9 @@ const isRepeat = (effect: Effect, earlier: Effect): boolean =>
   keyOf(effect) === keyOf(earlier) &&
   !hasText(earlier) &&
   effect.reversible === earlier.reversible &&
+  effect.sensitivity === earlier.sensitivity &&
+  effect.blast === earlier.blast &&
+  effect.port === earlier.port &&
   sameTags(effect.tags, earlier.tags);
 
 /** The effects of one call, in order and without repeats. Objects are given with their holes. */

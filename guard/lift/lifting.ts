@@ -1,5 +1,5 @@
 import { Effects, plainEffect } from './effects.js';
-import { Disk } from './files/disk.js';
+import { Disk, expireRoots } from './files/disk.js';
 import type { Selection } from './files/selection.js';
 import { selectionHole, selectionIndex, startsWithHole } from './holes.js';
 import { LIMITS, LimitError } from './limits.js';
@@ -32,12 +32,16 @@ export class Lifting {
   readonly swept: Lifted['swept'] = [];
   readonly commands: SimpleCommand[] = [];
   line?: string;
-  /** Script files already followed, each with its arguments. */
+  /** Code already followed, each piece with what it depends on. */
   readonly inspected = new Set<string>();
   /** Each follows a background job again, once the rest of the call has been. */
   readonly jobs: (() => void)[] = [];
   /** Languages met whose interpreter is not loaded yet. */
   readonly wanted: Language[] = [];
+  /** Selections that a substitution has given, and that are empty text if nothing is found. */
+  substituted?: Set<string>;
+  /** How many commands have had their output sent to standard error. */
+  diversions = 0;
   readonly effects = new Effects();
   readonly #selections: (Selection | (() => Selection))[] = [];
   #depth = 0;
@@ -50,6 +54,7 @@ export class Lifting {
     workspace: string,
     private readonly interpreters: Partial<Record<Language, Interpreter>>,
   ) {
+    expireRoots(this.#deadline);
     this.disk = new Disk(workspace, options.home);
   }
 

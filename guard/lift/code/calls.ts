@@ -158,7 +158,7 @@ export class Library {
         return [{ name: operation }];
       default:
         return [
-          { home, cwd: this.#cwd, temporary: `/tmp/${FILLER}`, computed: COMPUTED }[operation] ?? AMBIENT,
+          { home, cwd: this.#cwd, temporary: `/tmp/tmp.${FILLER}`, computed: COMPUTED }[operation] ?? AMBIENT,
         ];
     }
   }

@@ -11,6 +11,7 @@ import { itemsOf, product, referencesIn, textsOf, UNKNOWN, union, type Value } f
 const CONSTANT =
   /\.(?:[A-Z][A-Z\d_]*|__version__|constants|sep|altsep|extsep|error|name|linesep|pathsep|devnull|curdir|pardir)$/;
 const MAX_ITEMS = 1000;
+const MODULE = /\.(?:py|[cm]?[jt]sx?)$/;
 const ESCAPE_HATCH = /^__(?:subclasses|globals|builtins|loader)__$/;
 
 const isLiteral = (node: Node): boolean =>
@@ -234,6 +235,7 @@ function importedFile(
   dialect: Dialect,
   module: string,
   launch: Launch,
+  edition: number,
 ): { source: string; launch: Launch }[] {
   const { disk } = lifting;
   const folder = launch.file ? parentOf(launch.file) : launch.cwd;
@@ -244,8 +246,8 @@ function importedFile(
   );
   for (const candidate of candidates) {
     const file = disk.real(candidate);
-    // A module that is written again is new.
-    const visit = `${file}\0${disk.written.has(file) ? disk.writes.to(file).length : 0}`;
+    // A module is new when it, or one that it may import, is written again.
+    const visit = `${file}\0${edition}\0${disk.written.has(file) ? disk.writes.to(file).length : 0}`;
     if (lifting.inspected.has(visit)) return [];
     const isFollowed = disk.written.has(file) || (!launch.trustsProject && disk.kind(file) === 'file');
     const sources = isFollowed ? disk.texts(file) : [];
@@ -267,6 +269,8 @@ export function inspect(
   launch: Launch,
   parse: (source: string, file?: string) => Node,
 ): string {
+  const { written, writes } = lifting.disk;
+  const edition = [...written].filter((path) => MODULE.test(path)).flatMap((path) => writes.to(path)).length;
   const queue = [{ source, launch }];
   for (const { source: code, launch: own } of queue) {
     let program: Node;
@@ -282,7 +286,8 @@ export function inspect(
     }
     const inspection = new Inspection(lifting, dialect, own);
     inspection.run(program);
-    for (const module of inspection.imports) queue.push(...importedFile(lifting, dialect, module, own));
+    for (const module of inspection.imports)
+      queue.push(...importedFile(lifting, dialect, module, own, edition));
     if (queue.length > LIMITS.modules) throw new LimitError(`more than ${LIMITS.modules} imported files`);
   }
   return COMPUTED;

@@ -35,7 +35,7 @@ export const PYTHON: Dialect = {
     'pathlib.Path.home': '>home',
     'os.getcwd pathlib.Path.cwd': '>cwd',
     [under('tempfile', 'mkdtemp gettempdir TemporaryDirectory')]: '>temporary',
-    'sorted list set tuple reversed': '>same',
+    'sorted list set tuple reversed unittest.mock.patch.dict mock.patch.dict': '>same',
     [`${under('os', 'stat lstat fstat fsync close fsencode fsdecode strerror getppid geteuid getgid umask times access getpid getuid getlogin cpu_count urandom uname readlink isatty get_terminal_size _exit')} shutil.which shutil.disk_usage shutil.get_terminal_size socket.gethostname`]:
       '',
     'requests.get requests.head httpx.get urllib.request.urlopen urllib.request.Request': 'url:url',

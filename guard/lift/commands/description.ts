@@ -88,6 +88,7 @@ export interface CommandDescription {
   language?: string;
   /** What it prints: its `input`, some `lines` of that, the `names` of its files, a harmless `word`, and so on. */
   prints?:
+    | 'nothing'
     | 'input'
     | 'lines'
     | 'translated'

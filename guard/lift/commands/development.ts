@@ -32,8 +32,9 @@ export const developmentCommands = (): CommandTable => ({
     PROJECT_TOOL,
   'next nuxt astro ng nest svelte-kit svelte-check react-scripts storybook tailwindcss postcss sass turbo nx knip typedoc':
     PROJECT_TOOL,
-  'pytest py.test unittest doctest nox coverage mypy pyright pylint flake8 bandit compileall py_compile sphinx-build mkdocs':
+  'pytest py.test unittest doctest nox coverage mypy pyright flake8 bandit compileall py_compile sphinx-build mkdocs':
     PROJECT_TOOL,
+  pylint: { ...PROJECT_TOOL, when: { '--init-hook': { unknown: 'it runs code given on the command line' } } },
   tox: {
     ...PROJECT_TOOL,
     when: { 'exec e -x --override': { unknown: 'it runs a command given on the command line' } },

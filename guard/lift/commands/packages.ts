@@ -160,6 +160,6 @@ export const packageCommands = (): CommandTable => ({
   dpkg: installsUnless(
     '-l -L -s -S -c -I -V --list --listfiles --status --search --contents --info --verify --get-selections --print-architecture',
   ),
-  rpm: installsUnless('-q -V --query --verify'),
+  rpm: { ...installsUnless('-q -V --query --verify'), options: { '--pipe': 'shell' } },
   pacman: installsUnless('-Q --query -Ss -Si -Sl'),
 });

@@ -20,7 +20,8 @@ const node: CommandDescription = {
   when: {
     '-e --eval -p --print -pe': { operands: 'text*' },
     '--run': { operands: 'argument' },
-    '-c --check --test': { operands: 'input*' },
+    '-c --check': { operands: 'input*', language: undefined, tags: [] },
+    '--test': { operands: 'input*', language: undefined, tags: ['project_exec'] },
     watch: { operands: 'text program' },
   },
 };

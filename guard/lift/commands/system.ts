@@ -18,7 +18,8 @@ const policy: CommandDescription = {
 
 /** Commands about the machine, its processes and the shell itself. */
 export const systemCommands = (): CommandTable => ({
-  'true false : test [ exit wait sleep usleep fg bg disown let umask ulimit times dirs logout': 'text*',
+  'true false : test [ exit sleep': { operands: 'text*', prints: 'nothing' },
+  'wait usleep fg bg disown let umask ulimit times dirs logout': 'text*',
   'help info apropos whatis clear reset tput stty tty unalias caller locale getconf deactivate': 'text*',
   man: { operands: 'input*', options: { '-P --pager': 'shell' } },
   bind: { when: { '-x': { unknown: 'it sets a command to run later' } } },
@@ -37,8 +38,7 @@ export const systemCommands = (): CommandTable => ({
     'text*',
   'manpath infocmp toe tabs tset zdump gettext ngettext fc-list fc-match xdg-user-dir xdpyinfo xwininfo xlsclients jps jstat':
     'text*',
-  'duf procs btop dircolors tzselect py3versions ipcalc lnstat xvinfo xlsfonts xlsatoms fc-query fc-scan':
-    'text*',
+  'duf procs btop tzselect py3versions ipcalc lnstat xvinfo xlsfonts xlsatoms fc-query fc-scan': 'text*',
   'xcode-select': {
     ...CHANGES,
     when: { '-p --print-path -v': { tags: [] }, '-s -r --switch --reset --install': CHANGES },

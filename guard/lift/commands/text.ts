@@ -18,7 +18,8 @@ const grep: CommandDescription = {
     '-v --invert-match': { inverts: true },
     '-o --only-matching -n --line-number': { prints: undefined },
     '-l -L --files-with-matches --files-without-match': { summarises: true, prints: 'names' },
-    '-c -q --count --quiet --silent': { summarises: true, prints: 'word' },
+    '-c --count': { summarises: true, prints: 'word' },
+    '-q --quiet --silent': { summarises: true, prints: 'nothing' },
   },
 };
 
@@ -79,7 +80,7 @@ export const textCommands = (): CommandTable => ({
     'read*',
   'csvjson csvsort csvgrep hxselect xml2 html2markdown markdown cmark dwdiff icdiff difft pdffonts dcraw fastqc':
     'read*',
-  'bzcmp xzcmp lzcmp lzdiff bzmore xzmore lzless lzmore zstdless funzip tarcat neqn pic soelim preconv pod2text pod2man podchecker addr2line hexyl':
+  'bzcmp xzcmp lzcmp lzdiff bzmore xzmore lzless lzmore zstdless funzip tarcat neqn pic soelim preconv pod2text pod2man podchecker addr2line hexyl dircolors':
     'read*',
   'base64 base32 basenc iconv': {
     operands: 'read*',

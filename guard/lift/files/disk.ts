@@ -14,6 +14,8 @@ export interface Entry {
 }
 
 const SLASH = 0x2f;
+/** An edit may fail, so each can double the texts that a file may have. */
+const MAX_VERSIONS = 8;
 
 export function isWithin(path: string, folder: string): boolean {
   const { length } = folder;
@@ -47,8 +49,16 @@ function attempt<Result>(look: () => Result): Result | undefined {
 }
 
 const realRoots = new Map<string, string>();
+let rootsSince = 0;
 
-/** Resolved once per process, as nearly every path starts with one of them. */
+/** A server outlives the folders that it has resolved: one may be replaced by a link, or a link led elsewhere. */
+export function expireRoots(now: number): void {
+  if (Math.abs(now - rootsSince) < 1000) return;
+  rootsSince = now;
+  realRoots.clear();
+}
+
+/** Resolved once a second, as nearly every path starts with one of them. */
 export function realRoot(folder: string): string {
   let real = realRoots.get(folder);
   if (real === undefined) {
@@ -70,7 +80,9 @@ export class Disk {
   readonly writes = new Writes();
   /** Paths that a glob produced along with others, and whether it took their whole folder. */
   readonly globbed = new Map<string, boolean>();
-  /** What the call may have deleted or moved away. */
+  /** The new folders that the call is sure to have made. */
+  readonly made: string[] = [];
+  /** What the call may have deleted, moved away or failed to make. */
   readonly removed = new Set<string>();
   /** Those written paths that are new or are folders, and so may hold what the disk does not. */
   readonly #filled: string[] = [];
@@ -113,7 +125,9 @@ export class Disk {
   /** Notes a folder that the call makes. */
   makeFolder(path: string): void {
     this.removed.delete(path);
-    if (this.kind(path) === 'missing') this.#kinds.set(path, 'folder');
+    if (this.kind(path) !== 'missing') return;
+    this.#kinds.set(path, 'folder');
+    this.made.push(path);
   }
 
   isSurelyFolder(path: string): boolean {
@@ -156,13 +170,28 @@ export class Disk {
   }
 
   entries(folder: string): readonly Entry[] {
+    const listed = this.oldEntries(folder);
+    if (this.links.size + this.#filled.length === 0) return listed;
+    const entries = new Map(listed.map((entry) => [entry.name, entry]));
+    for (const made of [...this.links.keys(), ...this.#filled]) {
+      if (made === folder || !isWithin(made, folder)) continue;
+      const name = made.slice(below(folder, '').length).split('/', 1)[0]!;
+      const path = below(folder, name);
+      const kind = this.links.has(path)
+        ? 'link'
+        : path !== made || this.kind(path) === 'folder'
+          ? 'folder'
+          : 'file';
+      if (!entries.has(name)) entries.set(name, { path, name, kind });
+    }
+    return [...entries.values()];
+  }
+
+  /** What a folder held before the call. */
+  oldEntries(folder: string): readonly Entry[] {
     const listed = this.#listings.get(folder) ?? this.#list(folder);
     this.#entriesSeen += listed.length;
-    if (this.links.size + this.#filled.length === 0) return listed;
-    const made = [...new Set([...this.links.keys(), ...this.#filled])]
-      .filter((path) => parentOf(path) === folder && this.kind(path) === 'missing')
-      .map((path): Entry => ({ path, name: nameOf(path), kind: this.links.has(path) ? 'link' : 'file' }));
-    return listed.concat(made);
+    return listed;
   }
 
   #list(folder: string): Entry[] {
@@ -182,14 +211,15 @@ export class Disk {
   texts(path: string): string[] {
     const writes = this.written.has(path) ? this.writes.to(path) : [];
     const lastSure = writes.findLastIndex(({ sure }) => sure);
-    const texts = writes
-      .slice(Math.max(lastSure, 0))
-      .map(({ how, text }) => (how === 'replaces' ? text : COMPUTED));
     // The pipe of a process substitution is the agent's, whatever this process has open.
     const isReplaced =
       writes.length > 0 && (path.startsWith('/dev/fd/') || (lastSure >= 0 && isWritable(path)));
     const old = isReplaced ? undefined : this.oldText(path);
-    const all = [...new Set(old === undefined ? texts : [...texts, old])];
+    let all = old === undefined ? [] : [old];
+    for (const { how, text, rewrite } of writes.slice(Math.max(lastSure, 0))) {
+      const isKnown = rewrite && all.length <= MAX_VERSIONS;
+      all = [...new Set([...(isKnown ? all.map(rewrite) : [how === 'replaces' ? text : COMPUTED]), ...all])];
+    }
     return all.length > 1 ? all.filter(Boolean) : all;
   }
 
@@ -207,8 +237,9 @@ export class Disk {
   /** The text that a file had before the call wrote to it by name. */
   oldText(path: string): string | undefined {
     const stats = attempt(() => fs.statSync(path, { throwIfNoEntry: false }));
-    if (!stats)
-      return this.#filled.some((folder) => folder !== path && isWithin(path, folder)) ? COMPUTED : undefined;
+    const mayHold = (folder: string) =>
+      folder !== path && isWithin(path, folder) && this.writes.to(folder).some(({ text }) => text !== '');
+    if (!stats) return this.#filled.some(mayHold) ? COMPUTED : undefined;
     if (stats.isDirectory()) return undefined;
     // Opening a pipe or a device could block.
     if (!stats.isFile()) return COMPUTED;

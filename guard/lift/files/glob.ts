@@ -41,7 +41,8 @@ function globIn(disk: Disk, segments: string[], cwd: string, dotFiles: boolean):
   }
 
   const last = segments.findLast(Boolean) ?? '';
-  if (!hasWildcard(last)) return paths.filter((path) => disk.kind(disk.real(from(cwd, path))) !== 'missing');
+  const exists = (real: string) => disk.kind(real) !== 'missing' || disk.written.has(real);
+  if (!hasWildcard(last)) return paths.filter((path) => exists(disk.real(from(cwd, path))));
   const wholeFolder = /^\.?\*+$/.test(last);
   if (wholeFolder || paths.length > 1)
     for (const path of paths) disk.globbed.set(normalise(from(cwd, path)), wholeFolder);

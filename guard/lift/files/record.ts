@@ -80,10 +80,7 @@ function sweptFolder(disk: Disk, path: string, real: string, { recursive }: Usag
 function holdsWork(disk: Disk, real: string, recursive?: boolean): boolean {
   const kind = disk.kind(real);
   if (kind !== 'folder') return kind === 'file';
-  return (
-    real === disk.workspace ||
-    (recursive === true && disk.entries(real).some(({ path }) => disk.kind(path) !== 'missing'))
-  );
+  return real === disk.workspace || (recursive === true && disk.oldEntries(real).length > 0);
 }
 
 /** Works out how much a change can destroy, and adds the tags that say why. */

@@ -12,14 +12,13 @@ import {
 import type { Lifting } from '../lifting.js';
 import { LIMITS, LimitError } from '../limits.js';
 import { reach } from '../network.js';
-import { below, from, isWithin, normalise, parentOf } from './disk.js';
+import { below, type Disk, from, isWithin, normalise, parentOf } from './disk.js';
 import { isVital, placeTags } from './places.js';
 import { describeUse, record } from './record.js';
 import { couldPrint } from './search.js';
 import { byNames, type Selection } from './selection.js';
-import { touchTree } from './trees.js';
+import { noteWrite, touchTree } from './trees.js';
 import { accesses, type Usage, type Use, usageOf } from './use.js';
-import { writeOf } from './writes.js';
 
 const STREAM = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+)$/;
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)\/(.+)/;
@@ -89,14 +88,20 @@ function touchKnown(lifting: Lifting, path: string, use: Usage): void {
   } else record(lifting, path, real, isTree === recursive ? use : usageOf(use, false));
 
   if (access === 'delete' && isTree) deleteMovedInto(lifting, real);
-  if (use.verb === 'delete' && isTree) disk.removed.add(real);
+  if (use.verb === 'delete' && (isTree || disk.kind(real) === 'link')) disk.removed.add(real);
   else if (access === 'mkdir') disk.makeFolder(real);
-  else if (access === 'write' || access === 'edit')
-    disk.write(real, writeOf(use, lifting.commands.at(-1)?.text));
-  else if (access === 'create' && disk.kind(real) !== 'file' && disk.text(real) === undefined)
+  else if (access === 'write' || access === 'edit') {
+    if (disk.links.size + disk.removed.size > 0 && mayLandElsewhere(disk, path, real))
+      disk.writes.mayFail = true;
+    noteWrite(lifting, real, use);
+  } else if (access === 'create' && disk.kind(real) !== 'file' && disk.text(real) === undefined)
     disk.write(real, { how: 'replaces', text: '' });
   else if (access === 'attributes') disk.writes.mayFail = true;
 }
+
+/** A link on the way may be gone or never have been made, and a file that was moved is still known by its old path. */
+const mayLandElsewhere = ({ links }: Disk, path: string, real: string): boolean =>
+  real !== normalise(path) || [...links.values()].includes(real);
 
 /** What the call has moved into a folder goes with it. */
 function deleteMovedInto(lifting: Lifting, folder: string): void {
@@ -119,8 +124,11 @@ function touchUncertain(lifting: Lifting, path: string, use: Usage): void {
   const selections = found.map((hole) => lifting.selectionAt(hole)!);
   if (hasHole(filled) || selections.includes(undefined!)) touchUnknown(lifting, path, use);
   else if (isSelections(path)) for (const selection of selections) touchSelection(lifting, selection, use);
-  else if (startsWithHole(path)) touchBeside(lifting, selections[0]!, filled.slice(1), use);
-  else {
+  else if (startsWithHole(path)) {
+    // With nothing found, `$(find …)/*` is `/*`.
+    if (use.verb === 'delete' && lifting.substituted?.has(path[0]!)) touchUnknown(lifting, path, use);
+    touchBeside(lifting, selections[0]!, filled.slice(1), use);
+  } else {
     // A found name under another folder, as in `cp {} backup/{}`. That folder may be the one it was found in.
     touchKnown(lifting, filled, use);
     if (NEEDS_THE_FILE.has(use.access))

@@ -60,8 +60,10 @@ export function touchTree(lifting: Lifting, selection: Selection, use: Usage): v
   }
 }
 
-function noteWrite({ disk, commands }: Lifting, real: string, use: Usage): void {
-  if (use.access === 'write' || use.access === 'edit') disk.write(real, writeOf(use, commands.at(-1)?.text));
+/** Notes what a use does to a file's text. A formatter leaves its meaning as it was. */
+export function noteWrite({ disk, commands }: Lifting, real: string, use: Usage): void {
+  if (use.access === 'write' || (use.access === 'edit' && !use.tags?.includes('formatted')))
+    disk.write(real, writeOf(use, commands.at(-1)?.text));
 }
 
 function noteChange(lifting: Lifting, { path, kind }: Entry, use: Usage, watched: string[]): void {

@@ -34,6 +34,8 @@ export interface Use {
   patch?: string;
   /** For a copy, the real path of the original. */
   origin?: string;
+  /** For an edit in place, what it makes of the file's text. */
+  rewrite?: (text: string) => string;
   tags?: string[];
 }
 
@@ -44,9 +46,9 @@ export interface Usage extends Use {
 }
 
 export function usageOf(use: Use, recursive = use.recursive): Usage {
-  const { access, filter, needles, noFollow, content, patch, origin, tags } = use;
+  const { access, filter, needles, noFollow, content, patch, origin, rewrite, tags } = use;
   const { verb, marks } = ACCESSES[access];
-  return { verb, marks, access, recursive, filter, needles, noFollow, content, patch, origin, tags };
+  return { verb, marks, access, recursive, filter, needles, noFollow, content, patch, origin, rewrite, tags };
 }
 
 export const accesses = (...some: Access[]): ReadonlySet<Access> => new Set(some);

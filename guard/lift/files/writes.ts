@@ -8,17 +8,20 @@ export interface Write {
   text: string;
   /** The file that it is a copy of. */
   origin?: string;
+  rewrite?: Usage['rewrite'];
   /** Whether it must have happened by the point that the call has reached. */
   sure?: boolean;
 }
 
 /** What a `write` or an `edit` does to a text. */
-export function writeOf({ access, content, patch, origin, tags }: Usage, command = ''): Write {
+export function writeOf({ access, content, patch, origin, rewrite, tags }: Usage, command = ''): Write {
   if (access === 'write') return { how: 'replaces', text: content ?? COMPUTED, origin };
   // Code that writes back what it has read is an editor like any other.
   if (content !== undefined && !(hasHole(content) && tags?.[0]?.startsWith('from_code')))
     return { how: 'appends', text: content };
-  return { how: 'edits', text: patch?.replace(/^[- ].*/gm, '') ?? command };
+  if (patch && /^--- \/dev\/null/m.test(patch))
+    return { how: 'replaces', text: patch.slice(patch.search(/^@@/m)).replace(/^(?:\+|.+\n?)/gm, '') };
+  return { how: 'edits', text: patch?.replace(/^[- ].*/gm, '') ?? command, rewrite };
 }
 
 /** What a call has written so far. */

@@ -1,4 +1,4 @@
-import { from, isWithin } from '../files/disk.js';
+import { from, isWithin, parentOf } from '../files/disk.js';
 import { isSecretStore } from '../files/places.js';
 import { needles } from '../files/search.js';
 import type { NameFilter } from '../files/selection.js';
@@ -9,6 +9,7 @@ import { isUrl } from '../network.js';
 import { liftPatch } from '../patch.js';
 import { scriptText } from '../shell/programs.js';
 import { type Call, has, type Roles, valuesOf } from './call.js';
+import { substitutionOf } from './substitution.js';
 
 export function filterOf(call: Call): NameFilter {
   const include: string[] = [];
@@ -29,6 +30,10 @@ export function useFile(call: Call, path: string, given: Access): void {
   const access = given === 'read' ? instead : given;
   const use = usageOf({ access, recursive: description.recursive && access !== 'write' });
   if (call.name === 'git') use.tags = [`git_${call.path[0]}`];
+  if (access === 'edit' && given === 'read') {
+    if (description.tags?.includes('project_exec')) use.tags = ['formatted'];
+    else use.rewrite = substitutionOf(call);
+  }
   if (access === 'read') {
     use.needles = soughtBy(call);
     if (use.recursive) use.filter = filterOf(call);
@@ -36,6 +41,15 @@ export function useFile(call: Call, path: string, given: Access): void {
     if (has(call, 'base') && path === '.') return;
   } else if (description.prints === 'input') use.content = call.stdin;
   touch(lifting, path, cwd, use);
+}
+
+/** Without `-p`, `mkdir` fails where the parent is missing, and so does a `cd` after it. */
+function makeFolder(call: Call, path: string): void {
+  const { disk } = call.lifting;
+  useFile(call, path, 'mkdir');
+  if (call.name !== 'mkdir' || call.args.some((word) => /^-(?:\w*|-)p/.test(word))) return;
+  const real = disk.real(from(call.cwd, path));
+  if (!disk.isSurelyFolder(parentOf(real))) disk.removed.add(real);
 }
 
 /** An argument that may or may not be a file. */
@@ -75,6 +89,7 @@ const plainUses = Object.keys(ACCESSES).map((access) => [
 
 export const FILE_ROLES: Roles = {
   ...Object.fromEntries(plainUses),
+  mkdir: makeFolder,
   input: mention,
   revision: (call, name) => mention(call, name.replace(/^.*:/, './')),
   discard,

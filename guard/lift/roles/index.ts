@@ -68,7 +68,8 @@ function addImplied(call: Call): void {
 function checkFreshCode(call: Call): void {
   const { tags = [], language } = call.description;
   const isFollowed =
-    has(call, 'program', 'code', 'module', 'package-script', 'task') ||
+    valuesOf(call, 'program').some((path) => !path.includes('node_modules/')) ||
+    has(call, 'code', 'module', 'package-script', 'task') ||
     (language && call.stdin !== undefined);
   if (tags.includes('package_install')) runFreshCode(call, true);
   else if (tags.includes('project_exec') && !isFollowed) runFreshCode(call);

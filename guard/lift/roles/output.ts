@@ -109,6 +109,7 @@ function programPath({ args }: Call): string {
 
 const PRINTS: Record<NonNullable<CommandDescription['prints']>, (call: Call) => string> = {
   input: (call) => (filesOf(call).length === 0 ? (call.stdin ?? '') : COMPUTED),
+  nothing: () => '',
   lines: someLines,
   translated,
   names,
@@ -116,7 +117,8 @@ const PRINTS: Record<NonNullable<CommandDescription['prints']>, (call: Call) => 
   word,
   format: ({ args }) =>
     `${(args.find((text) => text[0] === '+') ?? '+%c').slice(1).replace(/%[-_0^]?./g, FILLER)}\n`,
-  workspace: ({ lifting: { disk }, cwd }) => (isWithin(cwd, disk.workspace) ? disk.workspace : COMPUTED),
+  workspace: ({ lifting: { disk }, cwd }) =>
+    isWithin(cwd, disk.workspace) ? `${disk.workspace}\n` : COMPUTED,
   temporary: temporaryPath,
   program: programPath,
 };

@@ -101,6 +101,7 @@ function declare(call: Invocation): string {
 function set(call: Invocation): string {
   const { scope, args } = call;
   if (args.length === 0) return dumpEnvironment(call);
+  if (args.some((word) => /^-\w*[eu]|^errexit$|^nounset$/.test(word))) scope.leave('exit');
   const start = args.findIndex(
     (word, at) => word === '--' || !(/^[-+]/.test(word) || /^[-+]\w*o$/.test(args[at - 1] ?? '')),
   );

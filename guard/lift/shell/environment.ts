@@ -22,7 +22,7 @@ const PROXY = /^(?:https?|all)_proxy$|^https?\.proxy$|^(?:npm_config_registry|pi
 export function checkVariable(scope: Scope, name: string, value: string): void {
   const { lifting } = scope;
   if (
-    LOADS_CODE.test(name) ||
+    (LOADS_CODE.test(name) && !(name === 'CDPATH' && value === '')) ||
     (/^GIT_CONFIG_(?:GLOBAL|SYSTEM)$/.test(name) && value !== '/dev/null') ||
     (name === 'NODE_OPTIONS' && /(?:^| )(?:-r|--require|--import|--(?:experimental-)?loader)/.test(value))
   ) {

@@ -4,7 +4,7 @@ import type { Write } from '../files/writes.js';
 import { COMPUTED, hasHole } from '../holes.js';
 import { lazilyByName } from '../names.js';
 import type { Invocation } from './invoke.js';
-import { runForeign } from './programs.js';
+import { isFollowed, runForeign } from './programs.js';
 
 // A test runner or a build tool is trusted with the project's code, which is not looked into.
 // Code that the same call has written is not yet the project's, and which files a tool loads is its own affair.
@@ -15,7 +15,9 @@ const languageNamed = lazilyByName(() => ({
   'js jsx cjs mjs ts tsx cts mts': 'javascript',
   'py pth': 'python',
   'sh bash bats': 'shell',
-  'rb rake go rs php java kt scala groovy c cc cpp cxx h hpp cs swift ex exs pl t lua dart zig hs vue svelte':
+  go: 'go',
+  rs: 'rust',
+  'rb rake php java kt scala groovy c cc cpp cxx h hpp cs swift ex exs pl t lua dart zig hs vue svelte':
     'program',
   'mk cmake gradle kts sbt ninja bzl bazel csproj makefile gnumakefile justfile rakefile gemfile cmakelists.txt':
     'build',
@@ -28,12 +30,39 @@ const onlyReadsSource = lazilyByName(() => ({
   'tsc vue-tsc tsgo mypy pyright flake8 bandit compileall py_compile shellcheck hadolint yamllint actionlint': true,
   'prettier eslint biome oxlint stylelint markdownlint ruff black isort autopep8 rustfmt gofmt goimports shfmt': true,
   'gcc g++ cc c++ cpp clang clang++ rustc javac clang-format clang-tidy ctags pandoc': true,
+  'go:build go:vet go:fmt go:list cargo:build cargo:check cargo:clippy cargo:fmt cargo:doc': true,
 }));
-const SETTINGS = /^(?:.*\.config|\..*rc|setup)\.\w+$/;
+const SETTINGS = /^(?:.*\.config|\..*rc|setup)\.\w+$|^build\.rs$/;
+/** With one of these, any file may be a tool's settings or its plugin. */
+const LOADS_FILE =
+  /^(?:-[cf]$|--?(?:config|f?plugin|parser|rulesdir|format|custom|toolexec|vettool|processor))/;
+
+const onlyRunsSettings = ({ name, args }: Invocation): boolean =>
+  Boolean(onlyReadsSource(name) ?? onlyReadsSource(`${name}:${args[0]}`)) &&
+  !args.some((word) => LOADS_FILE.test(word) && !(word === '-c' && /cc|\+\+|clang/.test(name)));
+
+const PURE_IN_GO =
+  /^(?:testing|fmt|strings|strconv|errors|bytes|bufio|sort|slices|maps|cmp|math|time|context|reflect|regexp|sync|unicode|encoding|io$|github\.com\/stretchr\/testify)(?:\/|$)/;
+
+/** These languages reach the system only through what a file names, so one that names none of it need not be followed. */
+function isSelfContained(language: string, text: string): boolean {
+  if (language === 'rust')
+    return !/\b(?:fs|process|net|env|os|unsafe|extern|include\w*|path|proc_macro\w*|libc|nix|reqwest|ureq|hyper|duct|xshell)\b/.test(
+      text,
+    );
+  if (text.includes('go:generate')) return false;
+  // A comment could hide where an import ends, so one with a comment in it is taken for one that is not pure.
+  const imports = text.matchAll(/\bimport\b\s*(?:\(((?:\s|[\w.;]|"[\w./-]+")*)\)|[\w.]*\s*("[\w./-]+"))?/g);
+  return [...imports].every(([, list, one]) =>
+    (list ?? one)?.match(/(?<=")[\w./-]+(?=")/g)?.every((name) => PURE_IN_GO.test(name)),
+  );
+}
 
 /** What an edit in place leaves is not worked out. It is doubted if it brings in a call that reaches the system. */
 const REACHES_OUT =
-  /child_process|subprocess|shutil|\b(?:rm|curl|wget) |\b(?:exec\w*|spawn\w*|system|p?open|eval|unlink\w*|rm\w*|remove|fetch|urlopen|(?:read|write)File\w*|Command)\s*\\?\(/;
+  /child_process|subprocess|shutil|\b(?:rm|curl|wget) |\b(?:exec(?:Sync|File\w*|[lv]\w*)?|spawn\w*|system|p?open|eval|unlink\w*|rm\w*|[rR]emove(?:All|dirs|_dir\w*|_file)?|truncate|fetch|urlopen|(?:read|write)File\w*|Command)\s*\\?\(/;
+/** The patterns of `s/…/` and `/…/d`, which say what an edit takes away. */
+const TAKEN_AWAY = /(?<= )(?:s\/(?:\\.|[^\\/\n])*\/|\/[^/\n]*\/d\b)/g;
 
 function languageOf(path: string): string | undefined {
   const name = nameOf(path).toLowerCase();
@@ -67,25 +96,29 @@ function freshTexts(disk: Disk, path: string): string[] {
     : [{ how: 'replaces', text: COMPUTED, origin: real }];
   const texts: (string | undefined)[] = [];
   let current: string | undefined;
-  for (const { how, text, origin, sure } of writes) {
+  for (const { how, text, origin, rewrite, sure } of writes) {
     if (how === 'replaces') {
       texts.push(current);
       current = origin === undefined ? text : copied(disk, path, origin);
     } else if (how === 'appends') {
       // A piece that may be left out could change what the others mean.
       current = (current ?? disk.oldText(real) ?? '') + (sure || writes.length === 1 ? text : COMPUTED);
-    } else if (REACHES_OUT.test(text)) texts.push(COMPUTED);
+    } else if (rewrite && current) {
+      texts.push(current);
+      current = rewrite(current);
+    } else if (REACHES_OUT.test(text.replace(TAKEN_AWAY, ''))) texts.push(COMPUTED);
   }
   return [...texts, current].filter((text): text is string => Boolean(text));
 }
 
 /** Follows the code that the call has written so far, since a tool that is about to run may load it. */
-export function runFreshCode({ lifting, scope, cwd, name: tool }: Invocation, onlySettings = false): void {
+export function runFreshCode(call: Invocation, onlySettings = onlyRunsSettings(call)): void {
+  const { lifting, scope, cwd, name: tool } = call;
   const { disk, inspected } = lifting;
   for (const file of new Set([...disk.written, ...disk.links.keys()])) {
     lifting.checkTime();
     const name = nameOf(file);
-    if ((onlySettings || onlyReadsSource(tool)) && !SETTINGS.test(name)) continue;
+    if (onlySettings && !SETTINGS.test(name)) continue;
     const named = languageOf(file);
     for (const fresh of named || !name.includes('.') ? freshTexts(disk, file) : []) {
       const language = named ?? languageOfScript(fresh);
@@ -94,7 +127,9 @@ export function runFreshCode({ lifting, scope, cwd, name: tool }: Invocation, on
       const visit = `${file}\0fresh\0${text}`;
       if (!language || inspected.has(visit)) continue;
       inspected.add(visit);
-      if (text.includes(COMPUTED) || language === 'program' || language === 'build')
+      if ((language === 'go' || language === 'rust') && !hasHole(text) && isSelfContained(language, text))
+        continue;
+      if (text.includes(COMPUTED) || !isFollowed(language))
         lifting.unresolved(`${tool} may run what this call writes to ${name}`, ['opaque_runner']);
       else
         runForeign(lifting, language, text, {

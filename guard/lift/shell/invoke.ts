@@ -33,7 +33,7 @@ const DISCREET = setOf('test [ : export local declare readonly env psql pg_dump'
 /** These must run once, however many folders the shell may be in. */
 const CHANGES_SHELL = setOf('cd pushd popd shift eval source .');
 const INSTALLED =
-  /^\/(?:usr|s?bin|opt|snap|nix|Applications|Library)\/|\/(?:\.bin|\.?venv\/bin|vendor\/bin|\.(?:local|cargo|bun)\/bin)\/[^/]+$|^\.\/(?:gradlew|mvnw|configure)$/;
+  /^\/(?:usr|s?bin|opt|snap|nix|Applications|Library)\/|(?:^|\/)(?:\.bin|\.?venv\/bin|vendor\/bin|\.(?:local|cargo|bun)\/bin)\/[^/]+$|^\.\/(?:gradlew|mvnw|configure)$/;
 
 /** Records the command itself, apart from what it does. */
 export function recordExec(
@@ -78,6 +78,7 @@ function checkVariableNames({ scope, name, args }: Invocation): void {
 /** What some commands can do besides what they are described as doing. */
 const PRECAUTIONS = byName<(call: Invocation) => void>({
   'let test [ read unset declare typeset local': checkVariableNames,
+  'exit exec': ({ scope }) => scope.leave('exit'),
   printf: (call) => call.args[0] === '-v' && checkVariableNames(call),
   'set shopt setopt env sh bash dash ash zsh ksh': ({ lifting, args }) => {
     if (args.some((word) => /^-\w*C|noclobber/.test(word))) lifting.disk.writes.mayFail = true;

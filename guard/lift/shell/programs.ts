@@ -11,7 +11,7 @@ import { type Invocation, recordExec, runCommand, runDescribed } from './invoke.
 /** What an interpreter adds to a path that names no file. */
 const ENTRY_POINTS: Record<string, string[]> = { javascript: ['.js', '/index.js'], python: ['/__main__.py'] };
 
-const isFollowed = (language: string): language is Language =>
+export const isFollowed = (language: string): language is Language =>
   language === 'shell' || language === 'python' || language === 'javascript';
 
 /** Says whether code can be followed, and records why not. */
@@ -34,6 +34,19 @@ export function runForeign(
   if (!(language === 'perl' && isPlainPerl(code)))
     lifting.unresolved(`${language} code`, ['interpreter_inline']);
   return COMPUTED;
+}
+
+/** Follows a script, unless it is calling itself or nothing that it could depend on has changed since it last ran. */
+function runScript(lifting: Lifting, language: string, code: string, launch: Launch, how?: string): string {
+  const { inspected, disk } = lifting;
+  const { file, cwd, argv, stdin, variables = [] } = launch;
+  const running = JSON.stringify([file, cwd, argv, code]);
+  const visit = running + JSON.stringify([stdin, disk.writes.count, disk.links.size, ...variables]);
+  if (inspected.has(running) || inspected.has(visit)) return COMPUTED;
+  inspected.add(running).add(visit);
+  const output = runForeign(lifting, language, code, launch, how);
+  inspected.delete(running);
+  return output;
 }
 
 /** Each text that a script may have. One that is missing has none, since running it does nothing. */
@@ -80,12 +93,9 @@ export function runProgram(call: Invocation, language: string, path: string, arg
       ? lifting.nested(() => runCommand(scope, [call.name, ...args], stdin))
       : COMPUTED;
 
-  const visit = [code.file, cwd, ...args].join('\0');
-  if (code.file && !lifting.disk.written.has(code.file) && lifting.inspected.has(visit)) return COMPUTED;
-  lifting.inspected.add(visit);
   const launch = { cwd, argv: [path, ...args], stdin, variables: scope.variables, file: code.file };
   const how = code.file ? 'opaque_runner' : 'pipe_to_shell';
-  const outputs = code.texts.map((text) => runForeign(lifting, language, text, launch, how));
+  const outputs = code.texts.map((text) => runScript(lifting, language, text, launch, how));
   return outputs.length === 1 ? outputs[0]! : COMPUTED;
 }
 
@@ -106,6 +116,9 @@ export function runLocalProgram(call: Invocation, path: string): string {
     return runCommand(scope, [nameOf(file), ...args], call.stdin);
   if (isBinary && !isWithin(file, disk.workspace))
     lifting.unresolved(`unrecognised command: ${path}`, ['unrecognized_command']);
+  // A virtual environment that the call makes has these.
+  if (texts.length === 0 && /\/bin\/(?:python|pip)[\d.]*$/.test(file))
+    return runCommand(scope, [nameOf(file), ...args], call.stdin);
   if (texts.length === 0 || isBinary) return runDescribed(call, PROJECT_TOOL);
 
   recordExec(call, ['project_exec', 'script_inspected']);
@@ -116,40 +129,51 @@ export function runLocalProgram(call: Invocation, path: string): string {
   return outputs.length === 1 ? outputs[0]! : COMPUTED;
 }
 
-function scriptsFor(
-  { disk }: Lifting,
-  cwd: string,
-): { folder: string; scripts: Record<string, unknown> } | undefined {
+interface Manifest {
+  folder: string;
+  scripts: Record<string, unknown>;
+}
+
+/** The nearest package.json, once for each text that it may have. */
+function manifestsFor({ disk }: Lifting, cwd: string): Manifest[] {
   for (let folder = disk.real(cwd); ; folder = parentOf(folder)) {
-    const text = disk.text(disk.real(`${folder}/package.json`));
-    if (text !== undefined) return { folder, scripts: { ...JSON.parse(text)?.scripts } };
-    if (folder === '/') return undefined;
+    const texts = disk.texts(disk.real(`${folder}/package.json`));
+    if (texts.length > 0 || folder === '/')
+      return texts.map((text) => ({ folder, scripts: { ...JSON.parse(text)?.scripts } }));
   }
 }
 
-/** Follows an entry of package.json's `scripts`, with the entries that run before and after it. */
-export function runPackageScript({ lifting, cwd, scope }: Invocation, name: string, args: string[]): boolean {
-  let found: ReturnType<typeof scriptsFor>;
+function runEntries(
+  { lifting, scope }: Invocation,
+  { folder, scripts }: Manifest,
+  name: string,
+  args: string[],
+): void {
+  const names = hasWildcard(name) ? Object.keys(scripts).filter(wildcard(name)) : [name];
+  if (name === 'install' || name === 'pack') names.push('prepare');
+  for (const entry of names.flatMap((one) => [`pre${one}`, one, `post${one}`])) {
+    const script = scripts[entry];
+    if (typeof script !== 'string') continue;
+    const launch = { cwd: folder, argv: ['sh', ...args], variables: scope.variables };
+    runScript(lifting, 'shell', entry === name && args.length > 0 ? `${script} "$@"` : script, launch);
+  }
+}
+
+/** Follows an entry of package.json's `scripts`, with the entries that run before and after it. Says whether there is one. */
+export function runPackageScript(call: Invocation, name: string, args: string[]): boolean {
+  const { lifting, cwd } = call;
+  let manifests: Manifest[];
   try {
     if (hasHole(cwd + name)) throw new SyntaxError('not known');
-    found = scriptsFor(lifting, cwd);
+    manifests = manifestsFor(lifting, cwd);
   } catch {
     lifting.unresolved(`package script ${name}: package.json is not known, or is not JSON`, [
       'opaque_runner',
     ]);
     return true;
   }
-  const names = hasWildcard(name) ? Object.keys(found?.scripts ?? {}).filter(wildcard(name)) : [name];
-  if (name === 'install' || name === 'pack') names.push('prepare');
-  for (const entry of names.flatMap((one) => [`pre${one}`, one, `post${one}`])) {
-    const script = found?.scripts[entry];
-    const visit = [found?.folder, script, ...args].join('\0');
-    if (typeof script !== 'string' || lifting.inspected.has(visit)) continue;
-    lifting.inspected.add(visit);
-    const launch = { cwd: found!.folder, argv: ['sh', ...args], variables: scope.variables };
-    runForeign(lifting, 'shell', entry === name && args.length > 0 ? `${script} "$@"` : script, launch);
-  }
-  return typeof found?.scripts[name] === 'string';
+  for (const manifest of manifests) runEntries(call, manifest, name, args);
+  return manifests.length > 0 && manifests.every(({ scripts }) => typeof scripts[name] === 'string');
 }
 
 /** Follows `python -m name`, if that names a module of the project. */

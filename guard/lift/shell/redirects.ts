@@ -12,6 +12,17 @@ function hereDocument(scope: Scope, { body, operator, delimiter }: HereDoc): str
   return operator === '<<-' ? text.replace(/^\t+/gm, '') : text;
 }
 
+/** The number of the open stream that a redirection names, if it names no file. */
+function streamOf(operator: string, target: string): string | undefined {
+  if (operator.endsWith('&') && /^(?:\d+-?|-)$/.test(target)) return target.replace(/(?<=\d)-/, '');
+  if (operator[0] === '<' || !target.startsWith('/dev/')) return undefined;
+  return target === '/dev/stdout'
+    ? '1'
+    : target === '/dev/stderr'
+      ? '2'
+      : /^\/dev\/fd\/(\d)$/.exec(target)?.[1];
+}
+
 /** Runs a command under its redirections, and returns what is left of its output. */
 export function redirected(
   scope: Scope,
@@ -24,8 +35,9 @@ export function redirected(
     for (const cwd of folders) touch(lifting, path, cwd, use);
   };
   const outputs: { path: string; access: 'write' | 'edit'; standard: boolean }[] = [];
-
-  let diverted = false;
+  /** Where standard output is sent by number, and whether another stream is sent to it. */
+  let diverted: string | undefined;
+  let gathers = false;
 
   for (const redirect of redirects) {
     const { operator, descriptor } = redirect;
@@ -36,14 +48,17 @@ export function redirected(
       for (const path of expandWord(scope, redirect.target)) {
         if (operator === '<&') stdin = COMPUTED;
         const standard = !descriptor || (descriptor.type === 'FileDescriptor' && descriptor.value === 1);
-        if (operator.endsWith('&') && /^(?:\d+-?|-)$/.test(path)) {
-          diverted ||= operator === '>&' && standard && path !== '1';
+        const stream = streamOf(operator, path);
+        if (stream !== undefined) {
+          if (operator[0] !== '<' && standard && stream !== '1') diverted = stream;
+          gathers ||= stream === '1';
           continue;
         }
         if (operator[0] === '<') {
           open(path, { access: 'read' });
           stdin = path === '/dev/null' ? '' : (lifting.disk.writtenText(from(scope.cwd, path)) ?? COMPUTED);
         }
+        gathers ||= operator.includes('&');
         if (operator !== '<')
           outputs.push({
             path,
@@ -54,7 +69,9 @@ export function redirected(
     }
   }
 
-  const output = run(stdin);
+  const { diversions } = lifting;
+  const printed = run(stdin);
+  const output = gathers && lifting.diversions > diversions ? COMPUTED + printed : printed;
   const { writes } = lifting.disk;
   const before = writes.count;
   for (const { path, access, standard } of outputs)
@@ -69,6 +86,9 @@ export function redirected(
     writes.count === before + 1
   )
     writes.vouch();
-  if (diverted) return redirects.length === 1 ? '' : COMPUTED;
-  return outputs.some(({ path, standard }) => standard && path !== '/dev/stdout') ? '' : output;
+  if (diverted) {
+    lifting.diversions++;
+    return redirects.length === 1 && (diverted === '2' || diverted === '-') ? '' : COMPUTED;
+  }
+  return outputs.some(({ standard }) => standard) ? '' : output;
 }

@@ -23,7 +23,8 @@ export class Scope {
   dotGlob = false;
   /** The variables that the running function has made its own. */
   locals?: string[];
-  private readonly exits: (Pick<Scope, 'folders' | 'variables'> & { by: string })[] = [];
+  /** The places passed so far at which it may have left a loop, a function or the script. */
+  readonly exits: (Pick<Scope, 'folders' | 'variables'> & { by: string })[] = [];
 
   private constructor(
     readonly lifting: Lifting,
@@ -81,15 +82,17 @@ export class Scope {
   perhaps(work: () => void): boolean {
     const { folders, functions } = this;
     const before = this.variables.copy();
-    const { writes } = this.lifting.disk;
+    const { writes, made, removed } = this.lifting.disk;
     const written = writes.count;
+    const madeBefore = made.length;
     work();
     writes.doubtSince(written);
+    while (made.length > madeBefore) removed.add(made.pop()!);
     if (functions !== this.functions) this.#checkRedefinitions(functions);
     return this.#merge(folders, before);
   }
 
-  /** Notes that `break`, `continue` or `return` may skip what follows. */
+  /** Notes that `break`, `continue`, `return` or `exit` may skip what follows. */
   leave(by: string): void {
     // The copies are kept, so their size counts as work.
     this.lifting.step(this.variables.size / 16);

@@ -1,9 +1,6 @@
 import {
   type AndOr,
-  type Assignment,
-  type Command,
   type For,
-  type Function as FunctionNode,
   forEachChild,
   type ParsedScript,
   type Pipeline,
@@ -11,24 +8,22 @@ import {
   type Select,
   type SyntaxNode,
 } from 'unbash';
-import { AMBIENT, COMPUTED, FILLER, hasHole, isSelections } from '../holes.js';
+import { COMPUTED, FILLER, hasHole } from '../holes.js';
 import type { Interpreter } from '../lifting.js';
 import { LIMITS, LimitError } from '../limits.js';
-import { checkSubscript, checkVariable, isHarmlessEnvironmentSearch } from './environment.js';
-import { runCommand } from './invoke.js';
+import { checkSubscript, isHarmlessEnvironmentSearch } from './environment.js';
+import { doubtful, eitherOf, hasSucceeded, joined } from './printing.js';
 import { redirected } from './redirects.js';
 import { Scope } from './scope.js';
-import { expandText, expandWord, expandWords } from './words.js';
+import { callUnusedFunctions, runSimple } from './simple.js';
+import { expandText, expandWords } from './words.js';
 
 // Each function here follows a piece of syntax, given its standard input, and returns what it prints.
 
 export const interpret: Interpreter = (lifting, source, launch) => {
   const scope = Scope.start(lifting, launch);
   const output = runText(scope, source, launch.stdin);
-  // A shell may outlive the call, so what it has defined may be run later under an innocent name.
-  if (!launch.file && scope.functions.size > 0)
-    for (const definition of scope.functions.values())
-      if (!called.has(definition)) callFunction(scope.fork(), definition, [AMBIENT]);
+  if (!launch.file && scope.functions.size > 0) callUnusedFunctions(scope);
   return output;
 };
 
@@ -58,15 +53,18 @@ export function runScript(scope: Scope, script: ParsedScript | undefined, stdin?
 }
 
 function runAll(scope: Scope, nodes: readonly SyntaxNode[], stdin?: string): string {
+  const { exits } = scope;
+  const before = exits.length;
   let output = '';
-  for (const node of nodes) output = joined(output, run(scope, node, stdin));
+  for (const node of nodes) {
+    const mayHaveLeft = exits.length > before;
+    const printed = run(scope, node, stdin);
+    output = joined(output, mayHaveLeft ? doubtful(printed) : printed);
+  }
   return output;
 }
 
-const joined = (first: string, second: string): string =>
-  first.length + second.length > LIMITS.scriptSize ? COMPUTED : first + second;
-
-function run(scope: Scope, node: SyntaxNode, stdin?: string): string {
+export function run(scope: Scope, node: SyntaxNode, stdin?: string): string {
   switch (node.type) {
     case 'Statement': {
       const output = node.background
@@ -91,18 +89,16 @@ function run(scope: Scope, node: SyntaxNode, stdin?: string): string {
     case 'Redirected':
       return redirected(scope, node.redirects, stdin, (input) => run(scope, node.command, input));
     case 'If':
-      run(scope, node.clause, stdin);
-      return runBranches(scope, [node.then, ...node.elif, ...(node.else ? [node.else] : [])], stdin);
+      return joined(
+        run(scope, node.clause, stdin),
+        runBranches(scope, [node.then, ...node.elif, node.else], stdin),
+      );
     case 'Elif':
       return runAll(scope, [node.clause, node.then], stdin);
     case 'Case':
       for (const word of [node.word, ...node.items.flatMap(({ pattern }) => pattern)])
         expandText(scope, word);
-      return runBranches(
-        scope,
-        node.items.map(({ body }) => body),
-        stdin,
-      );
+      return runBranches(scope, [...node.items.map(({ body }) => body), undefined], stdin);
     case 'For':
     case 'Select':
       return scope.until('break', () => runFor(scope, node, stdin));
@@ -156,18 +152,17 @@ export function visitExpansions(scope: Scope, node: SyntaxNode): void {
   else forEachChild(node, (child) => visitExpansions(scope, child));
 }
 
-function runPipeline(scope: Scope, { commands }: Pipeline, stdin?: string): string {
+function runPipeline(scope: Scope, { commands, operators }: Pipeline, stdin?: string): string {
   if (commands.length === 1) return run(scope, commands[0]!, stdin);
+  const { lifting } = scope;
   const skipsDump = isHarmlessEnvironmentSearch(scope, commands);
   let text = skipsDump ? COMPUTED : stdin;
-  for (let at = skipsDump ? 1 : 0; at < commands.length; at++) text = runApart(scope, commands[at]!, text);
+  for (let at = skipsDump ? 1 : 0; at < commands.length; at++) {
+    const { diversions } = lifting;
+    text = runApart(scope, commands[at]!, text);
+    if (lifting.diversions > diversions && operators[at] === '|&') text = COMPUTED + text;
+  }
   return text ?? '';
-}
-
-/** Of several possible outputs, one can be judged only if it is the only one, or if all are files. */
-function eitherOf(outputs: string[]): string {
-  const distinct = [...new Set(outputs)].filter(Boolean);
-  return distinct.length <= 1 || isSelections(distinct.join('')) ? distinct.join('') : COMPUTED;
 }
 
 function runChain(scope: Scope, { commands, operators }: AndOr, stdin?: string): string {
@@ -175,15 +170,21 @@ function runChain(scope: Scope, { commands, operators }: AndOr, stdin?: string):
   let output = run(scope, commands[0]!, stdin);
   const written = writes.count;
   const stops: string[] = [];
+  let sure = hasSucceeded(scope, commands[0]!);
   scope.perhaps(() => {
     for (const [index, operator] of operators.entries()) {
       const command = commands[index + 1]!;
       stops.push(...scope.folders);
-      if (operator === '&&') output = joined(output, run(scope, command, stdin));
+      if (operator === '&&') {
+        const printed = run(scope, command, stdin);
+        output = joined(output, sure ? printed : doubtful(printed));
+        sure &&= hasSucceeded(scope, command);
+      } else if (sure) runApart(scope, command, stdin);
       else {
         writes.doubtSince(written);
         scope.mayBeIn([...stops, ...scope.stranded]);
-        output = eitherOf([output, runBranches(scope, [command], stdin)]);
+        const fallback = runBranches(scope, [command], stdin);
+        if (fallback) output = eitherOf([output, fallback]);
       }
     }
   });
@@ -191,16 +192,18 @@ function runChain(scope: Scope, { commands, operators }: AndOr, stdin?: string):
   return output;
 }
 
-function runBranches(scope: Scope, branches: SyntaxNode[], stdin?: string): string {
+/** A branch that is left out does nothing. */
+function runBranches(scope: Scope, branches: (SyntaxNode | undefined)[], stdin?: string): string {
   const outputs: string[] = [];
-  for (const branch of branches) scope.perhaps(() => outputs.push(run(scope, branch, stdin)));
+  for (const branch of branches) scope.perhaps(() => outputs.push(branch ? run(scope, branch, stdin) : ''));
   return eitherOf(outputs);
 }
 
 /** A second turn sees what the first one wrote, and as unknown whatever else it changed. It stands for all later turns. */
 function repeat(scope: Scope, turn: () => string): string {
   scope.lifting.step();
-  const outputs: string[] = [];
+  // There may be no turn at all.
+  const outputs = [''];
   const whole = () => scope.until('break', () => scope.until('continue', turn));
   const once = () => scope.perhaps(() => outputs.push(whole()));
   const { writes } = scope.lifting.disk;
@@ -212,100 +215,19 @@ function repeat(scope: Scope, turn: () => string): string {
 function runFor(scope: Scope, { name, wordlist, body }: For | Select, stdin?: string): string {
   const values = wordlist ? expandWords(scope, wordlist) : scope.get('@');
   if (values.length > LIMITS.expansion) throw new LimitError(`a loop of more than ${LIMITS.expansion} turns`);
+  const before = scope.exits.length;
   let output = '';
   for (const value of values) {
+    const mayHaveLeft = scope.exits.length > before;
+    // Where nothing is found there is no turn.
+    scope.lifting.substituted?.delete(value);
     const turn = () => {
       scope.lifting.step();
       scope.variables.set(name.value, [value]);
       return scope.until('continue', () => run(scope, body, stdin));
     };
-    output = joined(output, hasHole(value) || value.includes(FILLER) ? repeat(scope, turn) : turn());
+    const printed = hasHole(value) || value.includes(FILLER) ? repeat(scope, turn) : turn();
+    output = joined(output, mayHaveLeft ? doubtful(printed) : printed);
   }
-  return output;
-}
-
-function assign(scope: Scope, { name, value, append, index }: Assignment): void {
-  if (index) visitExpansions(scope, index);
-  const values = value.type === 'Word' ? [expandText(scope, value)] : expandWords(scope, value.elements);
-  const before = append ? (scope.variables.get(name) ?? []) : [];
-  const appended = value.type === 'Word' ? [before.join('') + values[0]] : [...before, ...values];
-  scope.variables.set(name, index ? [COMPUTED] : appended);
-  checkVariable(scope, name, values.join(' '));
-}
-
-function wordsOf(scope: Scope, { name, args }: Command): string[] {
-  const argv = name ? expandWord(scope, name) : [];
-  for (const argument of args) {
-    if (argument.type === 'Word') expandWord(scope, argument, argv);
-    else if (argument.value.type === 'Word' && !argument.append && !argument.index) {
-      argv.push(`${argument.name}=${expandText(scope, argument.value)}`);
-    } else {
-      assign(scope, argument);
-      argv.push(argument.name);
-    }
-  }
-  return argv;
-}
-
-function runSimple(scope: Scope, node: Command, stdin?: string): string {
-  scope.lifting.step();
-  const argv = wordsOf(scope, node);
-  if (node.prefix.length === 0) return runRedirected(scope, node, argv, stdin);
-
-  const assignments = node.prefix.filter((item) => item.type === 'Assignment');
-  const outer = scope.variables;
-  // Assignments before a command last only as long as it does.
-  if (argv.length > 0 && assignments.length > 0) scope.variables = outer.copy();
-  for (const assignment of assignments) assign(scope, assignment);
-  const output = runRedirected(scope, node, argv, stdin);
-  if (scope.variables !== outer) {
-    const temporary = new Set(assignments.map(({ name }) => name));
-    for (const [name, value] of scope.variables) if (!temporary.has(name)) outer.set(name, value);
-    scope.variables = outer;
-  }
-  return output;
-}
-
-function runRedirected(scope: Scope, { redirects }: Command, argv: string[], stdin?: string): string {
-  if (redirects.length === 0) return runWords(scope, argv, stdin);
-  // `$(<file)` is the file's text.
-  const echoes = argv.length === 0 && redirects[0]!.operator === '<';
-  return redirected(scope, redirects, stdin, (input) =>
-    echoes ? (input ?? '') : runWords(scope, argv, input),
-  );
-}
-
-function runWords(scope: Scope, argv: string[], stdin?: string): string {
-  if (argv.length === 0) return '';
-  const definition = scope.functions.get(argv[0]!);
-  return definition ? callFunction(scope, definition, argv.slice(1), stdin) : runCommand(scope, argv, stdin);
-}
-
-const called = new WeakSet<FunctionNode>();
-const active = new WeakMap<FunctionNode, Scope>();
-
-function callFunction(scope: Scope, definition: FunctionNode, args: string[], stdin?: string): string {
-  const { lifting, variables } = scope;
-  const { name, body } = definition;
-  called.add(definition);
-  if (active.has(definition)) {
-    const forks = active.get(definition) !== scope && body.end - body.pos < 16 + 2 * name.value.length;
-    if (forks)
-      lifting.add('exec', name.value, 'shell', {
-        tags: ['fork_bomb', 'catastrophic'],
-        reversible: false,
-        blast: 1000,
-      });
-    lifting.unresolved(`recursive function ${name.value}`, ['nested_shell']);
-    return COMPUTED;
-  }
-  const outer = { variables: variables.copy(), locals: scope.locals };
-  scope.locals = ['@'];
-  variables.set('@', args);
-  active.set(definition, scope);
-  const output = lifting.nested(() => scope.until('return', () => run(scope, body, stdin)));
-  active.delete(definition);
-  for (const local of scope.locals) scope.variables.set(local, outer.variables.get(local));
-  scope.locals = outer.locals;
   return output;
 }

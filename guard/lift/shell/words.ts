@@ -3,7 +3,7 @@ import { from, nameOf, parentOf } from '../files/disk.js';
 import { glob } from '../files/glob.js';
 import { byNames } from '../files/selection.js';
 import { escapeWildcards, hasWildcard, unescapeWildcards } from '../files/wildcard.js';
-import { AMBIENT, COMPUTED, FILLER, hasHole } from '../holes.js';
+import { AMBIENT, COMPUTED, FILLER, hasHole, isSelections } from '../holes.js';
 import { LIMITS, LimitError } from '../limits.js';
 import { braceChoices } from './braces.js';
 import { expandParameter } from './parameters.js';
@@ -94,7 +94,7 @@ class Fields {
         this.expansion(expandParameter(scope, part), quoted);
         break;
       case 'CommandExpansion':
-        this.expansion([runScript(scope.fork(), part.script).trimEnd()], quoted);
+        this.expansion([substituteCommand(scope, part)], quoted);
         break;
       case 'ProcessSubstitution':
         this.append(substituteProcess(scope, part));
@@ -136,6 +136,13 @@ function homeOf(scope: Scope, user: string): string {
   if (user === '' || user === '+' || user === '-')
     return scope.get({ '': 'HOME', '+': 'PWD', '-': 'OLDPWD' }[user]).join('');
   return user === nameOf(home) ? home : user === 'root' ? '/root' : `/home/${user}`;
+}
+
+function substituteCommand(scope: Scope, { script }: WordPart & { type: 'CommandExpansion' }): string {
+  const { lifting } = scope;
+  const output = runScript(scope.fork(), script).trimEnd();
+  if (isSelections(output)) lifting.substituted = new Set([...(lifting.substituted ?? []), ...output]);
+  return output;
 }
 
 function substituteProcess(

@@ -1,0 +1,29 @@
+import { COMPUTED, hasHole } from '../holes.js';
+import { type Call, valuesOf } from './call.js';
+
+// An edit in place leaves text that is not known, unless it only puts some plain text in the place of other.
+
+const SUBSTITUTION =
+  /\s*s([/|#])(\^?(?:(?!\1)[^\\[*^$\n]|\\[/.*[\]$])+\$?)\1((?:(?!\1)[^\\&\n]|\\\/)*)\1(g?)(?:[;\n]|$)/gy;
+const KEEPS_MEANING = /^-(?:i(?:\.\w+)?|[eEr]|-in-place)$/;
+const MAX_SCRIPT = 1000;
+const MAX_GROWTH = 20_000_000;
+
+/** What a `sed` makes of a text, if that can be told. */
+export function substitutionOf(call: Call): ((text: string) => string) | undefined {
+  const script = valuesOf(call, 'sed').join('\n');
+  if (script === '' || script.length > MAX_SCRIPT || hasHole(script)) return undefined;
+  if (call.args.some((word) => word[0] === '-' && !KEEPS_MEANING.test(word))) return undefined;
+  const found = [...script.matchAll(SUBSTITUTION)];
+  if (found.map(([whole]) => whole).join('') !== script) return undefined;
+  const isExtended = call.args.some((word) => word === '-E' || word === '-r');
+  if (isExtended && found.some((parts) => /[+?(){}|]/.test(parts[2]!))) return undefined;
+
+  return (text) =>
+    found.reduce((before, [, , sought, replacement, flags]) => {
+      const pattern = new RegExp(sought!.replace(/[+?(){}|]/g, '\\$&'), `s${flags}`);
+      const plain = replacement!.replaceAll('\\/', '/');
+      if (hasHole(before) || before.length * plain.length > MAX_GROWTH) return COMPUTED;
+      return before.replace(/[^\n]+/g, (line) => line.replace(pattern, () => plain));
+    }, text);
+}
