@@ -2,7 +2,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** For recording a denial that already has its reason: that first failure is the one to report. */
+/** For work whose failure is an answer, or must not hide an earlier one. */
 export function attempt<Result>(work: () => Result): Result | undefined {
   try {
     return work();

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { attempt } from '../../errors.js';
 import { COMPUTED, startsWithHole } from '../holes.js';
 import { LIMITS, LimitError } from '../limits.js';
 import { type Write, Writes } from './writes.js';
@@ -39,15 +40,6 @@ function kindOf(entry: { isDirectory(): boolean; isSymbolicLink(): boolean } | u
   return entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'file';
 }
 
-/** What the guard may not look at, the agent may not open either. */
-function attempt<Result>(look: () => Result): Result | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
-
 const realRoots = new Map<string, string>();
 let rootsSince = 0;
 
@@ -69,7 +61,10 @@ export function realRoot(folder: string): string {
   return real ?? posix.resolve(folder);
 }
 
-/** The file system as a call would find it at each step: the real one, under what the call has done so far. */
+/**
+ * The file system as a call would find it at each step: the real one, under what the call has done so far.
+ * What the guard may not look at counts as missing, since the agent may not open it either.
+ */
 export class Disk {
   readonly workspace: string;
   readonly home: string;
