@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { emptyScript, figure, nodeProcess, POLICY_BIN, policyvm, race, SETTLED, table } from './harness.js';
@@ -35,6 +35,7 @@ async function startUp(cwd: string): Promise<void> {
     );
   }
   writeFileSync(join(cwd, 'pbp.json'), JSON.stringify(PBP));
+  copyFileSync(new URL('../rulepacks/default.yaml', import.meta.url), join(cwd, 'policy.yaml'));
 
   const input = '{"type":"file_read","target":"README.md"}';
   const run = (line: string) =>
@@ -47,6 +48,7 @@ async function startUp(cwd: string): Promise<void> {
   const rows: string[][] = [];
   for (const line of [
     'hash pbp.json',
+    'hash policy.yaml',
     'hash @.json',
     'validate @.json',
     'compile @.json -o out.pvm',
