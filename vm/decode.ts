@@ -2,7 +2,7 @@ import { type Constant, Hole, hasHoles } from './constants.js';
 import { type Condition, InvalidProgram } from './errors.js';
 import { FORMAT_VERSION, hasMagic, type Image, type Instruction, MAGIC, Tag } from './image.js';
 import { keepSparse } from './json.js';
-import { MAX_CONSTANT_DEPTH, MAX_PROGRAM_BYTES, MAX_TEMPLATE_MEMBERS } from './limits.js';
+import { MAX_CONSTANT_DEPTH, MAX_PARTS, MAX_PROGRAM_BYTES, MAX_TEMPLATE_MEMBERS } from './limits.js';
 import { INSTRUCTION_BYTES } from './opcodes.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
@@ -12,6 +12,7 @@ export function decode(bytes: Uint8Array): Image {
   if (!(ArrayBuffer.isView(bytes) && hasMagic(bytes))) throw new InvalidProgram('header', 'not a .pvm file');
   if (bytes.length > MAX_PROGRAM_BYTES) throw new InvalidProgram('size', 'larger than the limit of 16 MiB');
   let at: number = MAGIC.length;
+  let parts = 0;
 
   const version = integer();
   if (version !== FORMAT_VERSION) {
@@ -61,7 +62,12 @@ export function decode(bytes: Uint8Array): Image {
     reject('integer', 'an integer is padded or too long');
   }
 
+  function countPart(): void {
+    if (++parts > MAX_PARTS) reject('size', 'more than the limit of 2^20 vecs and holes');
+  }
+
   function list<Item>(item: () => Item): Item[] {
+    countPart();
     const length = integer();
     // Most lists are short, and V8 would give 17 slots to one that starts empty.
     const items = new Array<Item>(Math.min(length, 16));
@@ -106,6 +112,7 @@ export function decode(bytes: Uint8Array): Image {
       case Tag.hole:
       case Tag.text_hole:
         if (!mayBeHole) malformed('a hole is nested too deeply');
+        countPart();
         return new Hole(tag === Tag.hole ? undefined : [string(), string()]);
     }
     malformed(`unknown tag ${tag}`);
@@ -132,6 +139,7 @@ export function decode(bytes: Uint8Array): Image {
   }
 
   function instructions(): Instruction[] {
+    countPart();
     const code: Instruction[] = [];
     for (let from = take(INSTRUCTION_BYTES * integer()); from < at; from += INSTRUCTION_BYTES) {
       code.push({

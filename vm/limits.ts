@@ -1,6 +1,8 @@
 const MIB = 1024 * 1024;
 
 export const MAX_PROGRAM_BYTES = 16 * MIB;
+/** Vecs and holes. One can take a byte in the file and 300 in memory; 16 MiB of compiled rules has half as many. */
+export const MAX_PARTS = 2 ** 20;
 export const MAX_REQUEST_BYTES = 16 * MIB;
 export const MAX_CONSTANT_DEPTH = 32;
 export const MAX_TEMPLATE_MEMBERS = 16;

@@ -88,6 +88,12 @@ const padded = (length: string, count: number): Sections => ({
   zeros: { at: 46, count },
 });
 
+/** With `count` empty classes, whose number is `length` in LEB128. The five tables and two constants have eight `vec`s. */
+const emptyClasses = (length: string, count: number, at = 59): Sections => ({
+  classes: length,
+  zeros: { at, count },
+});
+
 export const container: VectorFile = {
   level: 'verifier',
   topic: 'container',
@@ -96,6 +102,14 @@ export const container: VectorFile = {
     byteCases('V1 size', [
       ['exactly 16 MiB is valid', padded('b9 ff ff 07', 2 ** 24 - 71), VALID],
       ['one byte more is too large', padded('ba ff ff 07', 2 ** 24 - 70), 1],
+      ['exactly 2^20 vecs are valid', emptyClasses('f8 ff 3f', 2 ** 20 - 8), VALID],
+      ['one vec more is too many', emptyClasses('f9 ff 3f', 2 ** 20 - 7), 1],
+      [
+        'a hole counts as a vec does',
+        { ...withConstant('08'), ...emptyClasses('f8 ff 3f', 2 ** 20 - 8, 60) },
+        1,
+      ],
+      ['a null does not', { ...withConstant('00'), ...emptyClasses('f8 ff 3f', 2 ** 20 - 8, 60) }, VALID],
     ]),
     byteCases('V2 header', [
       ['the smallest useful program is valid', {}, VALID],
