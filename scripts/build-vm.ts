@@ -3,8 +3,8 @@ import { type BuildOptions, type BuildResult, build } from 'esbuild';
 /** Properties that only the VM's own code reads or writes, and never by a computed name. */
 const INTERNAL = `
   accepts against automata casesAt classes classesOf code constants depth field fieldAt findIn finish forget form
-  full held instruction isCrowded isFilled isIdle isPlain key kind labels loaded matcherAt measured measureOf names next nfa
-  normalise numberOf op other position previous question readIn register repeats reserve reset run scan scanItems
+  full held instruction isCrowded isFilled isIdle isPlain key kind labels loaded longest matcherAt measured measureOf names next nfa
+  normalise numberOf of op other position previous question readIn register repeats reserve reset run scan scanItems
   search shape skip start states step threads trustedStart walk weight width`;
 
 /** `policyvm/vm` is promised to stay under 25 KB, which takes renaming its internal properties too. */

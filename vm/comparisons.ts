@@ -6,11 +6,10 @@ export const known = (holds: boolean): Truth => (holds ? Truth.true : Truth.fals
 
 /** What `equals` and `has` say of a value. */
 export function compareValue(op: Op, value: unknown, literal: Json): Truth {
-  if (op === Op.has) return isList(value) ? known(has(value, literal)) : Truth.unknown;
+  if (op === Op.has)
+    return isList(value) ? known(value.some((item) => jsonEquals(literal, item))) : Truth.unknown;
   return kindOf(value) === kindOf(literal) ? known(jsonEquals(literal, value)) : Truth.unknown;
 }
-
-const has = (list: unknown[], wanted: Json): boolean => list.some((item) => jsonEquals(wanted, item));
 
 enum Order {
   less,

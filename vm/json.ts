@@ -5,6 +5,7 @@ export interface JsonObject {
 }
 
 export const isList = Array.isArray;
+export const isString = (value: unknown): value is string => typeof value === 'string';
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !isList(value);

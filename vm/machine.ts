@@ -3,8 +3,9 @@ import { type Labels, Matcher } from './automata/matcher.js';
 import { contains } from './automata/ranges.js';
 import { compareNumber, compareValue, known, orderOf } from './comparisons.js';
 import { fill, hasHoles, rankOf, type Template } from './constants.js';
+import { Unreadable } from './errors.js';
 import type { Image, Instruction } from './image.js';
-import { byCodePoint, isList, type Json, type JsonObject } from './json.js';
+import { byCodePoint, isList, isString, type Json, type JsonObject } from './json.js';
 import { REGISTERS_PER_FILE } from './limits.js';
 import { Names } from './names.js';
 import { Op, Truth } from './opcodes.js';
@@ -18,6 +19,7 @@ import { Field, kindOf, type Request } from './request.js';
 const NUMBERS = new Float64Array(REGISTERS_PER_FILE);
 const MATCHES = new Array<Labels | undefined>(REGISTERS_PER_FILE).fill(undefined);
 const TRUTHS = new Uint8Array(REGISTERS_PER_FILE);
+let runsStarted = 0;
 
 type Members = Record<string, Json>;
 
@@ -60,6 +62,7 @@ export function machineFor({ code, constants, classes, automata }: Image, cache:
     hasHolesAt(index) ? fill(constants[index]!, bound) : (constants[index] as Json);
 
   function run(request: Request, trace?: JsonObject[], steps?: Step[]): Decision {
+    const thisRun = ++runsStarted;
     // Values point into the request, so they must not outlive the run.
     const values = new Array<unknown>(16);
     let outcome: Json = null;
@@ -79,7 +82,7 @@ export function machineFor({ code, constants, classes, automata }: Image, cache:
           values[a] = constants[b];
           break;
         case Op.clip:
-          values[a] = typeof values[b] === 'string' ? clip(values[b], constants[c] as number) : values[b];
+          values[a] = isString(values[b]) ? clip(values[b], constants[c] as number) : values[b];
           break;
         case Op.measure:
           NUMBERS[a] = MEASURES[c]!.of(values[b]);
@@ -147,7 +150,7 @@ export function machineFor({ code, constants, classes, automata }: Image, cache:
           if (b & (1 << TRUTHS[a]!)) pc = c;
           break;
         case Op.select: {
-          const found = typeof values[a] === 'string' ? casesAt(b).get(values[a]) : -1;
+          const found = isString(values[a]) ? casesAt(b).get(values[a]) : -1;
           pc += found < 0 ? (constants[b] as string[]).length : found;
           break;
         }
@@ -182,7 +185,9 @@ export function machineFor({ code, constants, classes, automata }: Image, cache:
             rank = rankAt(b);
             outcome = filled(b, bound);
           }
-          if (op === Op.decide) return (members ? Object.assign(members, outcome) : outcome) as Decision;
+          if (op === Op.rule) break;
+          if (runsStarted !== thisRun) throw new Unreadable('a getter ran a program');
+          return (members ? Object.assign(members, outcome) : outcome) as Decision;
       }
       steps?.push({ instruction, loaded: op === Op.load && values[a] });
     }
@@ -202,9 +207,7 @@ function numbersOf(cases: readonly string[]): Names {
 
 /** Only finite scalars pass from a request into a decision, so a decision is always plain JSON. */
 function scalar(value: unknown): Json {
-  return typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)
-    ? (value as Json)
-    : null;
+  return isString(value) || typeof value === 'boolean' || Number.isFinite(value) ? (value as Json) : null;
 }
 
 function append(members: Members, name: string, item: Json): void {

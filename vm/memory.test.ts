@@ -20,6 +20,35 @@ it.each([
   expect(stdout).toBe('10000\n');
 });
 
+const GROWTH = `
+  import { readFileSync } from 'node:fs';
+  import { load } from './dist/vm.js';
+  const { decide } = load(readFileSync(0), { cacheBytes: 300_000 });
+  const requestOf = (bits) => Object.fromEntries([...'abcdefghi'].map((name, at) => [name, (bits >> at) & 1]));
+  const heapAfter = (from, to) => {
+    for (let bits = from; bits < to; bits++) decide(requestOf(bits));
+    gc();
+    return process.memoryUsage().heapUsed;
+  };
+  // Learning starts after 32 runs.
+  const before = heapAfter(0, 32);
+  console.log(heapAfter(32, 232) - before);`;
+
+const lines = (count, line) => Array.from({ length: count }, (_, at) => line(at)).join('\n');
+const TESTS = lines(9, (at) => `load v0 ["${'abcdefghi'[at]}"] (number)\nequals t0 v0 1`);
+
+it.each([
+  ['one long path', `load v0 ["a"] (number)\n${lines(15_000, (at) => `equals t0 v0 ${at}`)}`],
+  [
+    'decisions with many names',
+    `${TESTS}\n${lines(3000, (at) => `unanswered "${at}"`)}\nbind_unanswered\nput "x" <>`,
+  ],
+])('keeps a tree of %s within the cache', (_, code) => {
+  const options = ['--expose-gc', '--input-type=module', '-e', GROWTH];
+  const { stdout } = spawnSync(process.execPath, options, { input: program(code), encoding: 'utf8' });
+  expect(Number.parseInt(stdout, 10)).toBeLessThan(1_000_000);
+});
+
 it('makes one formatter for a zone, and lends it to no other name', () => {
   const clocks = ['Asia/Tokyo', 'Asia/Tokyo', 'ASIA/TOKYO', 'Asia/To\u212ayo'].map(
     (zone) => `clock n0 v0 "${zone}"\nbind_number n0\npush "minutes" <>`,

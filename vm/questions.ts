@@ -1,6 +1,6 @@
 import type { Matcher } from './automata/matcher.js';
 import { compareValue, orderOf } from './comparisons.js';
-import type { Json } from './json.js';
+import { isString, type Json } from './json.js';
 import type { Machine, Step } from './machine.js';
 import type { Names } from './names.js';
 import { OPERANDS, Op } from './opcodes.js';
@@ -22,6 +22,8 @@ export interface Question {
   readonly measureOf: Measure['of'] | undefined;
   /** Every answer is below this. */
   readonly width: number;
+  /** Longer text is left to the machine, so this may be lowered at any time. */
+  longest: number;
 }
 
 /** Answers are offsets into a row of the decision tree, which starts with the question. */
@@ -48,9 +50,9 @@ export function answerTo(question: Question, value: unknown): number {
   return workOut(question, value);
 }
 
-function workOut({ kind, op, against, measureOf }: Question, value: unknown): number {
+function workOut({ kind, op, against, measureOf, longest }: Question, value: unknown): number {
   if (kindOf(value) !== kind) return Answer.otherKind;
-  if (typeof value === 'string' && value.length > MAX_LEARNT_TEXT) return Answer.tooVaried;
+  if (isString(value) && value.length > longest) return Answer.tooVaried;
   if (op === Op.load || op === Op.select) return Answer.sameKind;
   if (measureOf) return Answer.first + orderOf(measureOf(value), against as number);
   if (op === Op.equals || op === Op.has) return Answer.first + compareValue(op, value, against as Json);
@@ -82,6 +84,7 @@ export function gatherQuestions(
   asked: Asked[],
 ): boolean {
   const seen = new Set<string>();
+  const firstLoads: Step[] = [];
   /** By file and register. One that has no source holds what any request with the same answers would put there. */
   const sources: Record<string, (Source | undefined)[]> = { v: [], n: [] };
 
@@ -103,6 +106,9 @@ export function gatherQuestions(
     const source = sources[types[0]]?.[a] ?? sources[types[1]]?.[b] ?? sources[types[2]]?.[c];
     let result: Source | undefined;
     if (op === Op.load) {
+      firstLoads[b] ??= step;
+      // A getter that changes its answer takes a path that no JSON does.
+      if (firstLoads[b].loaded !== step.loaded) return false;
       ask({ step }, op, b);
       // Of a value that is missing or null, the kind tells all.
       if (kindOf(step.loaded) > Kind.null) result = { step };
@@ -129,6 +135,7 @@ function questionOf(machine: Machine, { step, measured }: Source, op: Op, operan
     names: op === Op.select ? machine.casesAt(operand) : matcher?.names,
     measureOf: MEASURES[measured!]?.of,
     width: Answer.first + (op === Op.select ? constant.length : matcher ? MAX_NUMBERED : 4),
+    longest: MAX_LEARNT_TEXT,
   };
 }
 

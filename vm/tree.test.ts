@@ -197,3 +197,30 @@ it('stops growing when it has taken its share of the cache', () => {
   expect(expectAgreement(warmed(bytes), requests)).toBe(1024);
   expect(expectAgreement(warmed(bytes, { cacheBytes: 100_000 }), requests)).toBeLessThan(512);
 });
+
+it('neither forgets nor stops growing after a long text has gone into a decision', () => {
+  const program = warmed(programOf(`load v0 ["a"] ${ALL}\nload v1 ["b"] ${ALL}\nbind v0\nput "a" <>`));
+  program.decide({ a: 'x'.repeat(5_000_000) });
+  expect(expectAgreement(program, [{ b: 1 }])).toBe(1);
+});
+
+it('learns nothing from a getter that changes its answer', () => {
+  const test = `load v0 ["a"] ${ALL}\nequals t0 v0 1`;
+  const program = warmed(
+    programOf(`${test}\n${test}\nbranch t0 (true) end\nrule {"decision": "deny"}\nend:`),
+  );
+  let reads = 0;
+  // The tree reads it once before the machine does.
+  program.decide(Object.defineProperty({}, 'a', { get: () => (++reads < 3 ? 0 : 1) }));
+  expect(program.decide({ a: 0 }).decision).toBe('deny');
+});
+
+it('denies a request whose getter overwrites the registers, and learns nothing from it', () => {
+  const other = load(programOf('truth t0 true'));
+  const program = warmed(
+    programOf(`truth t0 false\nload v0 ["a"] ${ALL}\nbranch t0 (true) end\nrule {"decision": "warn"}\nend:`),
+  );
+  const request = Object.defineProperty({}, 'a', { get: () => other.decide({}).decision });
+  expect(program.decide(request).matched_rule).toBe('__unreadable_request__');
+  expect(program.decide({ a: 'allow' }).decision).toBe('warn');
+});

@@ -1,3 +1,4 @@
+import { isList, isString } from './json.js';
 import type { Machine, Step } from './machine.js';
 import type { Decision } from './program.js';
 import { Answer, type Asked, answerTo, gatherQuestions, type Question } from './questions.js';
@@ -16,7 +17,7 @@ export function decisionTree(machine: Machine, bytes: number): (request: Request
   /** The way to the first row, then the rows: each a question, and a `Next` for each of its answers. */
   const table: (Question | Next)[] = [undefined];
   const questions = new Map<string, Question>();
-  let decisionBytes = 0;
+  let room = bytes;
   let runs = 0;
 
   function decide(request: Request): Decision {
@@ -26,8 +27,7 @@ export function decisionTree(machine: Machine, bytes: number): (request: Request
       next = table[next + answerTo(question, question.field.findIn(request))] as Next;
     }
     if (next !== undefined) return next ?? machine.run(request);
-    const hasRoom = 12 * table.length + 256 * questions.size + decisionBytes < bytes;
-    return hasRoom && ++runs > TREE_PAYS_AFTER_RUNS ? learn(request) : machine.run(request);
+    return room > 0 && ++runs > TREE_PAYS_AFTER_RUNS ? learn(request) : machine.run(request);
   }
 
   /** What a run asks next depends only on the answers so far, so its path follows the tree until it leaves it. */
@@ -35,11 +35,18 @@ export function decisionTree(machine: Machine, bytes: number): (request: Request
     const steps: Step[] = [];
     const decision = machine.run(request, undefined, steps);
     const asked: Asked[] = [];
+    const known = questions.size;
     let isSettled = gatherQuestions(machine, steps, questions, asked);
+    room -= 256 * (questions.size - known);
     let slot = 0;
     for (const { question, loaded } of asked) {
+      // One path can be larger than the whole tree may be. Nothing is learnt after this.
+      if (room < 0) {
+        questions.clear();
+        return decision;
+      }
       // The machine would only scan it again.
-      if (!isSettled && typeof loaded === 'string' && loaded.length >= LONG_TEXT) break;
+      if (!isSettled && isString(loaded) && loaded.length > LONG_TEXT) question.longest = LONG_TEXT;
       let answer: number;
       do {
         table[slot] ??= addRow(question);
@@ -53,22 +60,23 @@ export function decisionTree(machine: Machine, bytes: number): (request: Request
       }
     }
     table[slot] = isSettled ? decision : null;
-    decisionBytes += seal(decision);
+    if (isSettled) room -= seal(decision);
     return decision;
   }
 
   function addRow(question: Question): number {
     const row = table.push(question) - 1;
     table.length = row + question.width;
+    room -= 12 * question.width;
     return row;
   }
 
   return decide;
 }
 
-/** Freezes what a run built, since it will be shared, and estimates its bytes. Constants are frozen already. */
+/** Freezes what a run built, since it will be shared, and estimates its bytes. Constants and lists of names are frozen already. */
 function seal(value: unknown): number {
-  if (typeof value === 'string') return value.length;
-  if (Object.isFrozen(value)) return 0;
+  if (isString(value)) return value.length;
+  if (Object.isFrozen(value)) return isList(value) ? 8 * value.length : 0;
   return Object.values(Object.freeze(value as object)).reduce((bytes, each) => bytes + 16 + seal(each), 64);
 }

@@ -3,7 +3,7 @@ import { type Constant, Hole, hasHoles, isMap, rankOf } from './constants.js';
 import { weightOfAutomaton, weightOfConstant } from './cost.js';
 import { type Condition, InvalidProgram } from './errors.js';
 import { type Image, type State, StateKind } from './image.js';
-import { isList, isObject } from './json.js';
+import { isList, isObject, isString } from './json.js';
 import { MAX_WEIGHT, REGISTERS_PER_FILE } from './limits.js';
 import {
   type ConstantType,
@@ -38,11 +38,11 @@ export function verify(image: Image): void {
 
 function verifyInfo(info: Constant | undefined): void {
   const describesPolicy = (policy: unknown): boolean =>
-    isObject(policy) && typeof policy.format === 'string' && typeof policy.hash === 'string';
+    isObject(policy) && isString(policy.format) && isString(policy.hash);
   const valid =
     isMap(info) &&
     !hasHoles(info) &&
-    typeof info.policy_hash === 'string' &&
+    isString(info.policy_hash) &&
     isList(info.policies) &&
     info.policies.every(describesPolicy);
   if (!valid) throw new InvalidProgram('info', 'the first constant does not describe the policy');
@@ -54,15 +54,15 @@ function isWellFormed({ kind, a, b }: State, states: number, classes: number): b
 }
 
 const isText = (member: unknown): boolean =>
-  member === undefined || typeof member === 'string' || (member instanceof Hole && member.text !== undefined);
+  member === undefined || isString(member) || (member instanceof Hole && member.text !== undefined);
 
 const HAS_TYPE: Record<ConstantType, (constant: Constant) => boolean> = {
   data: (constant) => !hasHoles(constant),
   scalar: (constant) => typeof constant !== 'object' || constant === null,
   number: (constant) => typeof constant === 'number',
-  string: (constant) => typeof constant === 'string',
-  strings: (constant) => isList(constant) && constant.every((item) => typeof item === 'string'),
-  member: (constant) => typeof constant === 'string' && !RESERVED_MEMBERS.includes(constant),
+  string: isString,
+  strings: (constant) => isList(constant) && constant.every(isString),
+  member: (constant) => isString(constant) && !RESERVED_MEMBERS.includes(constant),
   template: () => true,
   entry: isMap,
   outcome: (constant) =>

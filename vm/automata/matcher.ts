@@ -1,5 +1,5 @@
 import type { Automaton } from '../image.js';
-import { isList } from '../json.js';
+import { isList, isString } from '../json.js';
 import { Names } from '../names.js';
 import { FORMS, type Form } from '../primitives/forms.js';
 import {
@@ -42,7 +42,7 @@ export class Matcher {
 
   /** `undefined` unless `text` is a string. */
   scan(text: unknown): Labels | undefined {
-    if (typeof text !== 'string') return undefined;
+    if (!isString(text)) return undefined;
     const number = this.names?.get(text) ?? -1;
     return number < 0 ? this.#search(text) : this.#numbered[number];
   }

@@ -128,7 +128,7 @@ function frontierOf({ states }: Nfa, from: number[], limit = MAX_FRONTIER): Fron
   return [...reached].filter((index) => states[index]!.kind === StateKind.char);
 }
 
-const ALL_BYTES = Array.from({ length: 256 }, (_, byte) => byte);
+const ALL_BYTES = [...Array(256).keys()];
 
 const leavesAscii = (ranges: Ranges): boolean => ranges.at(-1)! > 128;
 

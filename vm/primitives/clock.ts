@@ -1,3 +1,5 @@
+import { isString } from '../json.js';
+
 const MINUTE = 60_000;
 export const MINUTES_PER_DAY = 24 * 60;
 export const MINUTES_PER_WEEK = 7 * MINUTES_PER_DAY;
@@ -45,7 +47,7 @@ export function weekClock(zone: string): (timestamp: unknown) => number {
   let lastMinute = Number.NaN;
   let lastOffset = Number.NaN;
   return (timestamp) => {
-    const minute = typeof timestamp === 'string' ? Math.floor(instantOf(timestamp) / MINUTE) : Number.NaN;
+    const minute = isString(timestamp) ? Math.floor(instantOf(timestamp) / MINUTE) : Number.NaN;
     if (minute !== lastMinute && !Number.isNaN(minute)) {
       offsetAt ??= offsetsOf(zone) ?? (() => Number.NaN);
       lastOffset = offsetAt(minute * MINUTE) / MINUTE;

@@ -41,14 +41,7 @@ function asciiLabel(label: string): string {
   return `xn--${punycode(codePoints)}`;
 }
 
-const SCHEME_PORTS = new Map([
-  ['http', 80],
-  ['https', 443],
-  ['ws', 80],
-  ['wss', 443],
-  ['ftp', 21],
-  ['ssh', 22],
-]);
+const SCHEME_PORTS = new Map(Object.entries({ http: 80, https: 443, ws: 80, wss: 443, ftp: 21, ssh: 22 }));
 
 /** The port that a target names or that its scheme implies, else NaN. */
 export function portOf(target: string): number {

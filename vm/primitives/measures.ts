@@ -1,3 +1,4 @@
+import { isString } from '../json.js';
 import { portOf } from './host.js';
 import { countChanges } from './patch.js';
 import { nfc } from './text.js';
@@ -13,7 +14,7 @@ export interface Measure {
 const ofText =
   (measure: (text: string) => number) =>
   (value: unknown): number =>
-    typeof value === 'string' ? measure(value) : Number.NaN;
+    isString(value) ? measure(value) : Number.NaN;
 
 /** How many ASCII letters the NFC text has; `ignoredBits` of 0x20 counts lower case too. */
 function letters(text: string, ignoredBits: number): number {

@@ -1,5 +1,8 @@
-const DIGITS = 'abcdefghijklmnopqrstuvwxyz0123456789';
 const BASE = 36;
+
+/** The letters come before the figures. */
+const digit = (value: number): string => ((value + 10) % BASE).toString(BASE);
+const { floor } = Math;
 
 /** RFC 3492, for one label. `URL` will not do: it maps and refuses characters by tables of its own. */
 export function punycode(codePoints: readonly number[]): string {
@@ -16,7 +19,7 @@ export function punycode(codePoints: readonly number[]): string {
       if (point < inserted) delta++;
       if (point !== inserted) continue;
       encoded += variableLength(delta, bias);
-      bias = adapt(Math.floor(delta / (handled === basic.length ? 700 : 2)), ++handled);
+      bias = adapt(floor(delta / (handled === basic.length ? 700 : 2)), ++handled);
       delta = 0;
     }
     delta++;
@@ -27,14 +30,14 @@ export function punycode(codePoints: readonly number[]): string {
 
 function variableLength(number: number, bias: number, position = BASE): string {
   const threshold = Math.min(Math.max(position - bias, 1), 26);
-  if (number < threshold) return DIGITS[number]!;
+  if (number < threshold) return digit(number);
   const [rest, radix] = [number - threshold, BASE - threshold];
-  return DIGITS[threshold + (rest % radix)] + variableLength(Math.floor(rest / radix), bias, position + BASE);
+  return digit(threshold + (rest % radix)) + variableLength(floor(rest / radix), bias, position + BASE);
 }
 
 function adapt(damped: number, handled: number): number {
-  let delta = damped + Math.floor(damped / handled);
+  let delta = damped + floor(damped / handled);
   let bias = 0;
-  for (; delta > 455; bias += BASE) delta = Math.floor(delta / 35);
-  return bias + Math.floor((BASE * delta) / (delta + 38));
+  for (; delta > 455; bias += BASE) delta = floor(delta / 35);
+  return bias + floor((BASE * delta) / (delta + 38));
 }
