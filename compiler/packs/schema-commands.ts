@@ -35,6 +35,7 @@ const description: v.GenericSchema = mapping({
   inverts: flag,
   uploads: flag,
   saves: flag,
+  reports: flag,
   transfer: v.optional(v.picklist(['copy', 'keep', 'move', 'link', 'mirror'])),
   language: text,
   prints: v.optional(

@@ -1,7 +1,7 @@
-import { from, parentOf } from '../files/disk.js';
+import { from, nameOf, parentOf } from '../files/disk.js';
 import { isSecretStore } from '../files/places.js';
 import { touch } from '../files/touch.js';
-import { AMBIENT, COMPUTED, hasHole } from '../holes.js';
+import { AMBIENT, COMPUTED, hasHole, quote } from '../holes.js';
 import type { Launch, Lifting } from '../lifting.js';
 import { LIMITS, LimitError } from '../limits.js';
 import { Library } from './calls.js';
@@ -261,6 +261,19 @@ function importedFile(
   return [];
 }
 
+const TEST_RUNNER = /^(?:_?(pytest|unittest|doctest|mocha|jasmine|jest|vitest)|(node):test)(?:$|[./-])/;
+
+/** Code that imports a test runner may start it, on what the call has written. */
+function startRunners(lifting: Lifting, modules: Set<string>, code: string, launch: Launch): void {
+  for (const module of modules) {
+    const [, tool, node] = TEST_RUNNER.exec(module) ?? [];
+    if (!tool && !node) continue;
+    const words = [code, ...(launch.argv?.slice(1) ?? [])].join(' ');
+    const named = [...lifting.disk.written].filter((path) => words.includes(nameOf(path)));
+    lifting.interpret('shell', [tool ?? 'node --test', ...named.map(quote)].join(' '), { cwd: launch.cwd });
+  }
+}
+
 /** Records what a JavaScript or Python program does, with the project's modules that it imports. */
 export function inspect(
   lifting: Lifting,
@@ -286,6 +299,7 @@ export function inspect(
     }
     const inspection = new Inspection(lifting, dialect, own);
     inspection.run(program);
+    if (written.size > 0 && !own.trustsProject) startRunners(lifting, inspection.imports, code, own);
     for (const module of inspection.imports)
       queue.push(...importedFile(lifting, dialect, module, own, edition));
     if (queue.length > LIMITS.modules) throw new LimitError(`more than ${LIMITS.modules} imported files`);

@@ -82,6 +82,8 @@ export interface CommandDescription {
   uploads?: boolean;
   /** It saves each `url` under its last segment. */
   saves?: boolean;
+  /** Any option with a name such as `--output-file` or `--junit-xml` names an `output`. */
+  reports?: boolean;
   /** What becomes of a `source`. The default is `copy`; `keep` copies without overwriting. */
   transfer?: 'copy' | 'keep' | 'move' | 'link' | 'mirror';
   /** The language of its `code` and `program`. Given neither, it runs its standard input. */

@@ -80,7 +80,7 @@ export const fileCommands = (): CommandTable => ({
   },
   'stat gstat namei filefrag lsar cygpath wslpath mdls lsattr getfacl locate mlocate mdfind pathchk sync':
     'text*',
-  mktemp: { prints: 'temporary' },
+  mktemp: { options: { '-p': 'base' }, prints: 'temporary' },
   mkfifo: 'create*',
   mkdir: { operands: 'mkdir*', options: { '-m --mode': 'text' } },
   touch: { operands: 'create*', options: { '-d -t -r --date --reference': 'text' } },

@@ -40,6 +40,7 @@ const BLANK: Record<keyof CommandDescription, undefined> = {
   inverts: undefined,
   uploads: undefined,
   saves: undefined,
+  reports: undefined,
   transfer: undefined,
   language: undefined,
   prints: undefined,

@@ -60,7 +60,7 @@ const NODE_SUBCOMMANDS: CommandTable = {
   'exec x dlx': npx,
   'view info show search outdated audit ping whoami': QUERIES,
   'ls list why explain help root prefix bin fund cache store doctor': 'text*',
-  pack: lifecycle('pack'),
+  pack: { ...lifecycle('pack'), reports: true },
   version: lifecycle('version'),
   pkg: { when: { 'scripts*=*': { implied: { edit: 'package.json' } } } },
   'init create': { when: { '?*': FETCHES_TOOL } },
@@ -84,7 +84,11 @@ const installsUnless = (queries: string): CommandDescription => ({
 
 const pip: CommandDescription = {
   subcommands: {
-    'install download wheel sync compile': INSTALLS,
+    'install sync': INSTALLS,
+    'download wheel compile': {
+      ...INSTALLS,
+      options: { ...INSTALLS.options, '-d --dest -w --wheel-dir -o --output-file': 'output' },
+    },
     'uninstall list show freeze check cache debug inspect tree': 'text*',
     index: QUERIES,
   },

@@ -21,7 +21,7 @@ const node: CommandDescription = {
     '-e --eval -p --print -pe': { operands: 'text*' },
     '--run': { operands: 'argument' },
     '-c --check': { operands: 'input*', language: undefined, tags: [] },
-    '--test': { operands: 'input*', language: undefined, tags: ['project_exec'] },
+    '--test': { operands: 'input*', language: undefined, tags: ['project_exec'], reports: true },
     watch: { operands: 'text program' },
   },
 };

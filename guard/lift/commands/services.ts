@@ -62,6 +62,7 @@ const infrastructure = (
   operands: 'input*',
   options: {
     '-f --filename': 'input',
+    '-out --output-file': 'output',
     '-n --namespace --context --profile --region --project --name': 'text',
   },
   implied: { host: service },

@@ -56,7 +56,8 @@ export const textCommands = (): CommandTable => ({
     prints: 'lines',
     options: { '-n -c -s --lines --bytes --pid': 'text' },
   },
-  'tac less more most bat batcat pv': { operands: 'read*', prints: 'lines' },
+  less: { operands: 'read*', prints: 'lines', options: { '-o -O --log-file': 'write' } },
+  'tac more most bat batcat pv': { operands: 'read*', prints: 'lines' },
   'sort gsort shuf': {
     operands: 'read*',
     prints: 'lines',

@@ -54,6 +54,9 @@ function touchIfEmpty(lifting: Lifting, path: string, cwd: string, use: Usage): 
   // In `$DIR/file` the variable is meant to be set, and is judged as such.
   const isWholeSegment =
     (path[0] === AMBIENT || path[0] === FILLER) && (path.length === 1 || path[1] === '/');
+  // A date or a count is nothing if its command fails, and `$(…)/*` is then `/*`.
+  if (use.verb === 'delete' && path.startsWith(`${FILLER}/`))
+    touchUnknown(lifting, COMPUTED + path.slice(1), use);
   if (isWholeSegment || use.access === 'list') return;
   const whole = from(cwd, path.replaceAll(AMBIENT, '').replaceAll(FILLER, ''));
   if (hasHole(whole)) return;
@@ -129,6 +132,9 @@ function touchUncertain(lifting: Lifting, path: string, use: Usage): void {
     if (use.verb === 'delete' && lifting.substituted?.has(path[0]!)) touchUnknown(lifting, path, use);
     touchBeside(lifting, selections[0]!, filled.slice(1), use);
   } else {
+    // With nothing found, `src/$(find …)` is `src/`.
+    if (use.verb === 'delete' && use.recursive && lifting.substituted?.has(path.at(-1)!))
+      touchUnknown(lifting, path, use);
     // A found name under another folder, as in `cp {} backup/{}`. That folder may be the one it was found in.
     touchKnown(lifting, filled, use);
     if (NEEDS_THE_FILE.has(use.access))

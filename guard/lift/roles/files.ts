@@ -8,6 +8,7 @@ import { COMPUTED, hasHole, isSelections } from '../holes.js';
 import { isUrl } from '../network.js';
 import { liftPatch } from '../patch.js';
 import { scriptText } from '../shell/programs.js';
+import { backUpEdited } from './byproducts.js';
 import { type Call, has, type Roles, valuesOf } from './call.js';
 import { substitutionOf } from './substitution.js';
 
@@ -33,6 +34,7 @@ export function useFile(call: Call, path: string, given: Access): void {
   if (access === 'edit' && given === 'read') {
     if (description.tags?.includes('project_exec')) use.tags = ['formatted'];
     else use.rewrite = substitutionOf(call);
+    if (description.attached) backUpEdited(call, path);
   }
   if (access === 'read') {
     use.needles = soughtBy(call);

@@ -5,6 +5,7 @@ import type { Arguments } from '../shell/arguments.js';
 import { dumpEnvironment } from '../shell/builtins.js';
 import { runFreshCode } from '../shell/fresh-code.js';
 import { type Invocation, recordExec } from '../shell/invoke.js';
+import { writeReports } from './byproducts.js';
 import { type Call, has, type Roles, valuesOf } from './call.js';
 import { CODE_ROLES, runCode } from './code.js';
 import { FILE_ROLES } from './files.js';
@@ -88,6 +89,7 @@ export function perform(invocation: Invocation, { description, path, values, res
     const result = followerOf(role)?.(call, value);
     if (typeof result === 'string') output = result;
   }
+  if (description.reports) writeReports(call);
   if (lifting.disk.writes.count > 0) checkFreshCode(call);
   if (has(call, 'source')) transferFiles(call, valuesOf(call, 'source'), valuesOf(call, 'destination')[0]);
   if (description.language && stdin !== undefined && !has(call, 'code', 'program', 'module'))

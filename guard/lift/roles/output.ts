@@ -1,5 +1,5 @@
 import type { CommandDescription } from '../commands/description.js';
-import { below, from, isWithin } from '../files/disk.js';
+import { below, from, isWithin, parentOf } from '../files/disk.js';
 import { placeTags } from '../files/places.js';
 import { couldPrint } from '../files/search.js';
 import { byNames, type Selection } from '../files/selection.js';
@@ -96,10 +96,38 @@ function word(call: Call): string {
     : `${FILLER}\n`;
 }
 
-function temporaryPath({ lifting, args }: Call): string {
+/** A `mktemp` that fails prints nothing, and `"$folder"/*` is then `/*`. */
+function canMakeTemporary(call: Call): boolean {
+  const {
+    lifting: { disk },
+    scope,
+    cwd,
+    args,
+  } = call;
+  const templates = valuesOf(call, 'text');
+  const [template = 'XXX'] = templates;
+  const named = valuesOf(call, 'base')[0] ?? /--tmpdir=(.+)/.exec(args.join('\n'))?.[1];
+  const usesDefault = templates.length === 0 || args.some((word) => /^-\w*t|^--tmpdir/.test(word));
+  const base = named ?? (usesDefault ? scope.get('TMPDIR').join('') || '/tmp' : undefined);
+  const path = from(cwd, base === undefined ? template : `${base}/${template}`);
+  return (
+    templates.length < 2 &&
+    /XXX[^/X]*$/.test(template) &&
+    (base === undefined || !template.includes('/')) &&
+    args.every((word) =>
+      /^(?:[^-]|-[dqtp]+$|--(?:directory$|quiet$|tmpdir(?:=|$)|suffix=[\w.]*$))/.test(word),
+    ) &&
+    !hasHole(path) &&
+    disk.isSurelyFolder(disk.real(parentOf(path)))
+  );
+}
+
+function temporaryPath(call: Call): string {
+  const { lifting, args } = call;
+  if (!canMakeTemporary(call)) return COMPUTED;
   const path = `/tmp/tmp.${FILLER}${lifting.commands.length}`;
   if (args.includes('-d')) lifting.disk.makeFolder(path);
-  return args.includes('-u') ? COMPUTED : path;
+  return path;
 }
 
 function programPath({ args }: Call): string {

@@ -5,6 +5,7 @@ import { touch } from '../files/touch.js';
 import { AMBIENT, COMPUTED, FILLER, hasHole, isSelections } from '../holes.js';
 import { reach, remoteHost } from '../network.js';
 import type { Invocation } from '../shell/invoke.js';
+import { backUpReplaced } from './byproducts.js';
 import type { Call } from './call.js';
 import { filterOf } from './files.js';
 
@@ -51,6 +52,7 @@ function transferOne(call: Call, source: string, target: string): void {
   const filter = filterOf(call);
   const origin = from(cwd, source);
   const place = hasHole(target) ? undefined : disk.real(from(cwd, target), false);
+  if (place) backUpReplaced(call, target);
   if (transfer === 'link') {
     touch(lifting, target, cwd, { access: 'write', noFollow: true });
     const symbolic = call.args.some((word) => /^(?:-[a-qs-zA-Z]*s[a-qs-zA-Z]*|--symbolic)$/.test(word));

@@ -9,6 +9,7 @@ import { type Invocation, runCommand } from './invoke.js';
 import { altered } from './parameters.js';
 import { isKnownCode, scriptText } from './programs.js';
 import { USUAL_SEPARATORS } from './scope.js';
+import { readOnlyMark } from './variables.js';
 import { runText } from './walk.js';
 import { runParallel, runXargs } from './xargs.js';
 
@@ -91,9 +92,17 @@ function declare(call: Invocation): string {
     lifting.unresolved(`${name} ${args.join(' ')}`, ['obfuscated']);
   if (operands.some((word) => hasHole(word.split('=', 1)[0]!)))
     lifting.unresolved(`${name} of a variable known only at run time`, ['obfuscated']);
-  if (name !== 'export' && name !== 'readonly' && !args.includes('-g'))
-    for (const word of operands) scope.locals?.push(word.split('=', 1)[0]!);
-  for (const word of operands) setVariable(scope, word);
+  const isLocal = name !== 'export' && name !== 'readonly' && !args.includes('-g');
+  const isReadOnly = name === 'readonly' || args.some((word) => /^-\w*r/.test(word));
+  for (const word of operands) {
+    const variable = word.split('=', 1)[0]!;
+    if (isLocal && !scope.variables.get(readOnlyMark(variable)))
+      scope.locals?.push(readOnlyMark(variable), variable);
+    setVariable(scope, word);
+    if (!isReadOnly) continue;
+    scope.variables.set(variable, scope.get(variable));
+    scope.variables.set(readOnlyMark(variable), ['']);
+  }
   if (args.includes('-p')) runCommand(scope, ['printenv', ...operands]);
   return '';
 }

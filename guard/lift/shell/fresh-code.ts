@@ -1,5 +1,6 @@
 import { type Disk, isWithin, nameOf } from '../files/disk.js';
 import { isSecretStore } from '../files/places.js';
+import { wildcard } from '../files/wildcard.js';
 import type { Write } from '../files/writes.js';
 import { COMPUTED, hasHole } from '../holes.js';
 import { lazilyByName } from '../names.js';
@@ -77,6 +78,27 @@ function languageOfScript(text: string): string | undefined {
   return line && (/sh\b/.test(line) ? 'shell' : 'program');
 }
 
+/** These take a file that they are given for code, whatever its name. */
+const languageRunBy = lazilyByName(() => ({
+  'node nodejs tsx ts-node mocha _mocha jasmine jest vitest ava tap karma playwright webpack rollup eslint stylelint':
+    'javascript',
+  doctest: 'doctest',
+  'rspec phpunit prove': 'program',
+}));
+
+function languageAsGiven({ name: tool, args }: Invocation, name: string): string | undefined {
+  const language = languageRunBy(tool);
+  if (!language || (language === 'javascript' && /\.json$|rc\.ya?ml$/.test(name))) return undefined;
+  const mayName = (word: string) =>
+    hasHole(word) || /^--extension|[{(]/.test(word) || wildcard(word.replace(/^.*[/=]|^-\w/, ''))(name);
+  return args.some(mayName) ? language : undefined;
+}
+
+/** Python's test runners can be set to run the examples in any file. */
+const RUNS_EXAMPLES = /^(?:py\.?test|doctest|unittest|coverage|[nt]ox|sphinx-build)$/;
+const examplesIn = (text: string): string =>
+  text.includes('>>>') ? (text.match(/(?<=^[ \t]{0,80}(?:>>>|\.\.\.) ).*/gm) ?? []).join('\n') : '';
+
 const isSoughtByName = (path: string): boolean =>
   /test|spec/i.test(nameOf(path)) || SETTINGS.test(nameOf(path));
 
@@ -111,34 +133,47 @@ function freshTexts(disk: Disk, path: string): string[] {
   return [...texts, current].filter((text): text is string => Boolean(text));
 }
 
+function follow(
+  { lifting, scope, cwd, name: tool }: Invocation,
+  file: string,
+  language: string,
+  fresh: string,
+): void {
+  // A secret's text must not find its way into effects.
+  const text = isSecretStore(lifting.disk, file) ? COMPUTED : fresh;
+  const visit = `${file}\0${language}\0${text}`;
+  if (lifting.inspected.has(visit)) return;
+  lifting.inspected.add(visit);
+  if ((language === 'go' || language === 'rust') && !hasHole(text) && isSelfContained(language, text)) return;
+  if (text.includes(COMPUTED) || !isFollowed(language))
+    lifting.unresolved(`${tool} may run what this call writes to ${nameOf(file)}`, ['opaque_runner']);
+  else
+    runForeign(lifting, language, text, {
+      cwd,
+      argv: [file],
+      variables: scope.variables,
+      file,
+      trustsProject: true,
+    });
+}
+
 /** Follows the code that the call has written so far, since a tool that is about to run may load it. */
 export function runFreshCode(call: Invocation, onlySettings = onlyRunsSettings(call)): void {
-  const { lifting, scope, cwd, name: tool } = call;
-  const { disk, inspected } = lifting;
+  const { lifting } = call;
+  const { disk } = lifting;
+  const runsExamples = RUNS_EXAMPLES.test(call.name);
   for (const file of new Set([...disk.written, ...disk.links.keys()])) {
     lifting.checkTime();
     const name = nameOf(file);
     if (onlySettings && !SETTINGS.test(name)) continue;
     const named = languageOf(file);
-    for (const fresh of named || !name.includes('.') ? freshTexts(disk, file) : []) {
-      const language = named ?? languageOfScript(fresh);
-      // A secret's text must not find its way into effects.
-      const text = isSecretStore(disk, file) ? COMPUTED : fresh;
-      const visit = `${file}\0fresh\0${text}`;
-      if (!language || inspected.has(visit)) continue;
-      inspected.add(visit);
-      if ((language === 'go' || language === 'rust') && !hasHole(text) && isSelfContained(language, text))
-        continue;
-      if (text.includes(COMPUTED) || !isFollowed(language))
-        lifting.unresolved(`${tool} may run what this call writes to ${name}`, ['opaque_runner']);
-      else
-        runForeign(lifting, language, text, {
-          cwd,
-          argv: [file],
-          variables: scope.variables,
-          file,
-          trustsProject: true,
-        });
+    const given = languageAsGiven(call, name);
+    for (const text of named || given || runsExamples || !name.includes('.') ? freshTexts(disk, file) : []) {
+      const language = named ?? languageOfScript(text);
+      if (language) follow(call, file, language, text);
+      if (given && (given !== 'doctest' || hasHole(text))) follow(call, file, given, text);
+      const examples = runsExamples && examplesIn(text);
+      if (examples) follow(call, file, 'python', language === 'python' ? `${text}\n${examples}` : examples);
     }
   }
 }

@@ -1,4 +1,6 @@
 import type { SyntaxNode } from 'unbash';
+import { from, isWithin } from '../files/disk.js';
+import { members } from '../files/selection.js';
 import { COMPUTED, isSelections, startsWithHole } from '../holes.js';
 import { LIMITS } from '../limits.js';
 import type { Scope } from './scope.js';
@@ -17,6 +19,17 @@ export function eitherOf(outputs: string[]): string {
   if (outputs.every((output) => output === outputs[0])) return outputs[0] ?? '';
   const distinct = [...new Set(outputs)].filter(Boolean);
   return distinct.length === 1 || isSelections(distinct.join('')) ? doubtful(distinct.join('')) : COMPUTED;
+}
+
+/** One hole for these files, if all are the project's own and have names that `xargs` leaves whole. */
+export function selectionOf({ lifting, cwd }: Scope, names: string[]): string | undefined {
+  const { disk } = lifting;
+  const paths = new Set(names.map((name) => from(cwd, name.replace(/^\.\//, ''))));
+  const selection = { root: cwd, pattern: '*', admits: (relative: string) => paths.has(from(cwd, relative)) };
+  if (!isWithin(cwd, disk.workspace) || !names.every((name) => /^[\w.][\w./-]*$/.test(name)))
+    return undefined;
+  const files = members(disk, cwd, selection, [], false).filter(({ kind }) => kind === 'file');
+  return files.length === paths.size && disk.real(cwd) === cwd ? lifting.select(selection) : undefined;
 }
 
 /** Whether a command that has just been followed cannot have failed, as in `$(cd src && pwd)`. */

@@ -3,6 +3,7 @@ import { from } from '../files/disk.js';
 import { touch } from '../files/touch.js';
 import type { Use } from '../files/use.js';
 import { COMPUTED, hasHole } from '../holes.js';
+import { doubtful } from './printing.js';
 import type { Scope } from './scope.js';
 import { expandQuoted, expandText, expandWord } from './words.js';
 
@@ -38,6 +39,8 @@ export function redirected(
   /** Where standard output is sent by number, and whether another stream is sent to it. */
   let diverted: string | undefined;
   let gathers = false;
+  /** If a file cannot be opened, the command is not run and prints nothing. */
+  let mayFail = false;
 
   for (const redirect of redirects) {
     const { operator, descriptor } = redirect;
@@ -54,6 +57,7 @@ export function redirected(
           gathers ||= stream === '1';
           continue;
         }
+        mayFail ||= path !== '/dev/null';
         if (operator[0] === '<') {
           open(path, { access: 'read' });
           stdin = path === '/dev/null' ? '' : (lifting.disk.writtenText(from(scope.cwd, path)) ?? COMPUTED);
@@ -90,5 +94,5 @@ export function redirected(
     lifting.diversions++;
     return redirects.length === 1 && (diverted === '2' || diverted === '-') ? '' : COMPUTED;
   }
-  return outputs.some(({ standard }) => standard) ? '' : output;
+  return outputs.some(({ standard }) => standard) ? '' : mayFail ? doubtful(output) : output;
 }

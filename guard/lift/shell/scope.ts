@@ -4,7 +4,7 @@ import { nameOf } from '../files/disk.js';
 import { AMBIENT, COMPUTED, environmentHole, FILLER, SECRET } from '../holes.js';
 import type { Launch, Lifting } from '../lifting.js';
 import { setOf } from '../names.js';
-import { Variables } from './variables.js';
+import { readOnlyMark, Variables } from './variables.js';
 
 const HARMLESS = setOf('$ ? ! # - RANDOM BASHPID UID EUID SECONDS LINENO HOSTNAME OSTYPE PIPESTATUS');
 const SET_BY_SHELL = setOf('_ BASH_REMATCH BASH_COMMAND BASH_EXECUTION_STRING');
@@ -35,6 +35,9 @@ export class Scope {
 
   static start(lifting: Lifting, { cwd, argv, variables: inherited, file }: Launch): Scope {
     const variables = inherited?.copy() ?? new Variables();
+    // A new process inherits values, but may change them.
+    for (const [name] of inherited ?? [])
+      if (name.startsWith(readOnlyMark(''))) variables.set(name, undefined);
     if (argv) {
       variables.set('0', [argv[0]!]);
       variables.set('@', argv.slice(1));

@@ -8,11 +8,11 @@ import {
   type Select,
   type SyntaxNode,
 } from 'unbash';
-import { COMPUTED, FILLER, hasHole } from '../holes.js';
+import { COMPUTED, FILLER, hasHole, isSelections } from '../holes.js';
 import type { Interpreter } from '../lifting.js';
 import { LIMITS, LimitError } from '../limits.js';
 import { checkSubscript, isHarmlessEnvironmentSearch } from './environment.js';
-import { doubtful, eitherOf, hasSucceeded, joined } from './printing.js';
+import { doubtful, eitherOf, hasSucceeded, joined, selectionOf } from './printing.js';
 import { redirected } from './redirects.js';
 import { Scope } from './scope.js';
 import { callUnusedFunctions, runSimple } from './simple.js';
@@ -159,10 +159,26 @@ function runPipeline(scope: Scope, { commands, operators }: Pipeline, stdin?: st
   let text = skipsDump ? COMPUTED : stdin;
   for (let at = skipsDump ? 1 : 0; at < commands.length; at++) {
     const { diversions } = lifting;
-    text = runApart(scope, commands[at]!, text);
+    const stage = commands[at]!;
+    text = runApart(scope, stage, text);
+    if (stage.type === 'For' && text.includes(COMPUTED))
+      text = picked(scope, stage, commands[at + 1]) ?? text;
     if (lifting.diversions > diversions && operators[at] === '|&') text = COMPUTED + text;
   }
   return text ?? '';
+}
+
+/** A loop that hands some of its files to `xargs` is followed once more, with a selection that stands for any of them. */
+function picked(scope: Scope, { name, wordlist, body }: For, next?: SyntaxNode): string | undefined {
+  if (!wordlist || next?.type !== 'Command' || next.name?.text !== 'xargs') return undefined;
+  const loop = scope.fork();
+  const files = selectionOf(scope, expandWords(loop, wordlist));
+  if (!files) return undefined;
+  const output = repeat(loop, () => {
+    loop.variables.set(name.value, [files]);
+    return run(loop, body, COMPUTED);
+  });
+  return isSelections(output) && output === `${files}\n` ? output : undefined;
 }
 
 function runChain(scope: Scope, { commands, operators }: AndOr, stdin?: string): string {
