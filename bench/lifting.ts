@@ -77,7 +77,9 @@ async function measure(commands: string[], root: string): Promise<void> {
   }
 
   const rulings: Ruling[] = [];
+  const start = process.hrtime.bigint();
   await checkAll((ruling) => rulings.push(ruling));
+  const firstPass = Number(process.hrtime.bigint() - start) / commands.length;
   reportShares(rulings.splice(0));
 
   let round = 0;
@@ -90,16 +92,18 @@ async function measure(commands: string[], root: string): Promise<void> {
         return () => sample.map((command) => checkCommand({ command, cwd })).length;
       },
     },
-    { rounds: PEER_STRIDE, warmUps: 2 },
+    // V8 takes about eight passes to optimise the lifter.
+    { rounds: 2 * PEER_STRIDE, warmUps: PEER_STRIDE },
   );
   table(
     'Deciding a shell command in process: lifting, policy and session',
-    ['policyvm', 'cc-safety-net', 'Ratio'],
+    ['policyvm', 'cc-safety-net', 'Ratio', 'policyvm, first pass'],
     [
       [
         figure(times.ours, 'ns'),
         figure(times.peer, 'ns'),
         figure(times.peer / times.ours, 'x', { atLeast: 20 }),
+        figure(firstPass, 'ns'),
       ],
     ],
   );

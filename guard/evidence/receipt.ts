@@ -22,11 +22,15 @@ export interface ReceiptOptions {
   provenance?: Provenance;
 }
 
-/** A fresh UUID of version 7: the time, then the random bits of a version 4. */
+let latest = { time: Number.NaN, prefix: '' };
+
+/** A fresh UUID of version 7: the time, which many calls share, then the random bits of a version 4. */
 export function receiptId(time = Date.now()): string {
-  const high = Math.floor(time / 0x10000).toString(16);
-  const low = (time % 0x10000).toString(16);
-  return `${high.padStart(8, '0')}-${low.padStart(4, '0')}-7${crypto().randomUUID().slice(15)}`;
+  if (time !== latest.time) {
+    const digits = time.toString(16).padStart(12, '0');
+    latest = { time, prefix: `${digits.slice(0, 8)}-${digits.slice(8)}-7` };
+  }
+  return latest.prefix + crypto().randomUUID().slice(15);
 }
 
 /** Decides a request and returns HushSpec's receipt for it. Its text is as given: the log redacts. */
