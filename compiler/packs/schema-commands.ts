@@ -40,6 +40,7 @@ const description: v.GenericSchema = mapping({
   language: text,
   prints: v.optional(
     v.picklist([
+      'nothing',
       'input',
       'lines',
       'translated',
