@@ -25,15 +25,13 @@ export type Template = { readonly [member: string]: Json | Hole };
 /** A hole is a whole constant, or a member of one that is a map. */
 export type Constant = Json | Hole | Template;
 
-export function isMap(constant: Constant | undefined): constant is Template {
-  return isObject(constant) && !(constant instanceof Hole);
-}
+export const isMap = (constant: Constant | undefined): constant is Template =>
+  isObject(constant) && !(constant instanceof Hole);
 
-export function hasHoles(constant: Constant): boolean {
-  return isMap(constant)
+export const hasHoles = (constant: Constant): boolean =>
+  isMap(constant)
     ? Object.values(constant).some((member) => member instanceof Hole)
     : constant instanceof Hole;
-}
 
 export function fill(constant: Constant, bound: Json): Json {
   if (constant instanceof Hole) return constant.fill(bound);
@@ -47,6 +45,5 @@ export function fill(constant: Constant, bound: Json): Json {
 }
 
 /** Stricter outcomes rank higher; among equals, one that names a rule does. */
-export function rankOf(outcome: Template): number {
-  return 2 * VERDICTS.indexOf(outcome.decision as Verdict) + ('matched_rule' in outcome ? 1 : 0);
-}
+export const rankOf = (outcome: Template): number =>
+  2 * VERDICTS.indexOf(outcome.decision as Verdict) + ('matched_rule' in outcome ? 1 : 0);

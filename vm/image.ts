@@ -6,9 +6,7 @@ import type { Op } from './opcodes.js';
 export const MAGIC = [0x00, 0x70, 0x76, 0x6d] as const;
 export const FORMAT_VERSION = 1;
 
-export function hasMagic(bytes: Uint8Array): boolean {
-  return MAGIC.every((byte, at) => bytes[at] === byte);
-}
+export const hasMagic = (bytes: Uint8Array): boolean => MAGIC.every((byte, at) => bytes[at] === byte);
 
 export enum Tag {
   null,

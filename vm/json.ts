@@ -7,9 +7,8 @@ export interface JsonObject {
 export const isList = Array.isArray;
 export const isString = (value: unknown): value is string => typeof value === 'string';
 
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !isList(value);
-}
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !isList(value);
 
 /**
  * V8 gives a map with the key `1023` an array of 1,500 slots, so a small file of such maps could fill the heap.

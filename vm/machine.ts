@@ -8,7 +8,7 @@ import type { Image, Instruction } from './image.js';
 import { byCodePoint, isList, isString, type Json, type JsonObject } from './json.js';
 import { REGISTERS_PER_FILE } from './limits.js';
 import { Names } from './names.js';
-import { Op, Truth } from './opcodes.js';
+import { OPERANDS, Op, Truth } from './opcodes.js';
 import { weekClock } from './primitives/clock.js';
 import { MEASURES } from './primitives/measures.js';
 import { clip } from './primitives/text.js';
@@ -21,6 +21,9 @@ const MATCHES = new Array<Labels | undefined>(REGISTERS_PER_FILE).fill(undefined
 const TRUTHS = new Uint8Array(REGISTERS_PER_FILE);
 let runsStarted = 0;
 
+/** By opcode: whether it reads or writes a value or a number, which is all that a field can be held as. */
+const TOUCHES_FIELDS = Object.values(OPERANDS).map((types) => /\b[vn]\b/.test(`${types}`));
+
 type Members = Record<string, Json>;
 
 /** An instruction that ran and, if it is a `load`, what it found. */
@@ -32,7 +35,7 @@ export interface Step {
 /** Runs a verified image, an instruction at a time. This is what a program means. */
 export interface Machine {
   readonly constants: Image['constants'];
-  /** `steps` gathers the instructions that run. */
+  /** `steps` gathers the instructions that run and could touch a field. */
   run(request: Request, trace?: JsonObject[], steps?: Step[]): Decision;
   // What an operand stands for.
   fieldAt(constant: number): Field;
@@ -189,7 +192,7 @@ export function machineFor({ code, constants, classes, automata }: Image, cache:
           if (runsStarted !== thisRun) throw new Unreadable('a getter ran a program');
           return (members ? Object.assign(members, outcome) : outcome) as Decision;
       }
-      steps?.push({ instruction, loaded: op === Op.load && values[a] });
+      if (steps && TOUCHES_FIELDS[op]) steps.push({ instruction, loaded: op === Op.load && values[a] });
     }
   }
 
@@ -200,15 +203,13 @@ const NONE: Json = Object.freeze([]);
 
 function numbersOf(cases: readonly string[]): Names {
   const numbers = new Names();
-  // Backwards, so that the first of two equal cases is the one that is found.
-  for (let at = cases.length - 1; at >= 0; at--) numbers.set(cases[at]!, at);
+  for (let at = 0; at < cases.length; at++) numbers.set(cases[at]!, at);
   return numbers;
 }
 
 /** Only finite scalars pass from a request into a decision, so a decision is always plain JSON. */
-function scalar(value: unknown): Json {
-  return isString(value) || typeof value === 'boolean' || Number.isFinite(value) ? (value as Json) : null;
-}
+const scalar = (value: unknown): Json =>
+  isString(value) || typeof value === 'boolean' || Number.isFinite(value) ? (value as Json) : null;
 
 function append(members: Members, name: string, item: Json): void {
   const list = members[name];

@@ -4,9 +4,8 @@ import type { Json, JsonObject } from './json.js';
 export const VERDICTS = ['allow', 'warn', 'deny'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-export function stricter(left: Verdict, right: Verdict): Verdict {
-  return VERDICTS.indexOf(right) > VERDICTS.indexOf(left) ? right : left;
-}
+export const stricter = (left: Verdict, right: Verdict): Verdict =>
+  VERDICTS.indexOf(right) > VERDICTS.indexOf(left) ? right : left;
 
 /** Decisions may be shared between calls: read them, do not change them. */
 export interface Decision {
@@ -52,6 +51,8 @@ export interface Program {
 }
 
 /** The denial of a request that could not be judged. */
-export function unreadable(reason: string): Decision {
-  return { decision: 'deny', matched_rule: '__unreadable_request__', reason };
-}
+export const unreadable = (reason: string): Decision => ({
+  decision: 'deny',
+  matched_rule: '__unreadable_request__',
+  reason,
+});

@@ -3,10 +3,10 @@ import { compareValue, orderOf } from './comparisons.js';
 import { isString, type Json } from './json.js';
 import type { Machine, Step } from './machine.js';
 import type { Names } from './names.js';
-import { OPERANDS, Op } from './opcodes.js';
+import { OPERANDS, Op, type Operand } from './opcodes.js';
 import { MEASURES, type Measure } from './primitives/measures.js';
 import { ANY_KIND, type Field, Kind, kindOf } from './request.js';
-import { MAX_LEARNT_TEXT, MAX_NUMBERED } from './tuning.js';
+import { MAX_LEARNT_TEXT } from './tuning.js';
 
 /** What one instruction asks about one field. Every question asks for its kind first, which is all that `load` does. */
 export interface Question {
@@ -26,13 +26,13 @@ export interface Question {
   longest: number;
 }
 
-/** Answers are offsets into a row of the decision tree, which starts with the question. */
+/** Answers are offsets into a row of the decision tree, from its question. The usual ones lie next to it in memory. */
 export enum Answer {
-  otherKind = 1,
+  otherKind = -2,
   /** Long text, or labels that got no number: the request is left to the machine. */
   tooVaried,
-  /** All that `load` asks; for `select`, no case. */
-  sameKind,
+  /** All that `load` asks, except of `true`, which is `first`. For `select`, no case. */
+  sameKind = 1,
   /** The rest count from here: the number of a case, a set of labels, an order or a truth. */
   first,
 }
@@ -45,6 +45,8 @@ export function answerTo(question: Question, value: unknown): number {
     if (number >= 0) return Answer.first + number;
   } else if (value === undefined) {
     if (kind === Kind.missing) return Answer.sameKind;
+  } else if (typeof value === 'boolean') {
+    if (kind === Kind.boolean) return value ? Answer.first : Answer.sameKind;
   } else if (typeof value === 'number' && op === Op.number)
     return Answer.first + orderOf(value, against as number);
   return workOut(question, value);
@@ -61,80 +63,94 @@ function workOut({ kind, op, against, measureOf, longest }: Question, value: unk
   return number < 0 ? Answer.tooVaried : Answer.first + number;
 }
 
-/** Where a register's content came from: the `load` that ran, and any measure taken since. */
+/** A field as one run found it, and the tests that the run has made of it. */
+interface Found {
+  readonly path: number;
+  readonly loaded: unknown;
+  tests: Set<number> | undefined;
+}
+
+/** Where a register's content came from: a field, and any measure taken since. */
 interface Source {
-  readonly step: Step;
+  readonly found: Found;
   readonly measured?: number;
 }
 
 export interface Asked {
-  readonly question: Question;
-  readonly loaded: unknown;
+  readonly source: Source;
+  readonly op: Op;
+  readonly argument: number;
 }
 
 /**
  * Adds to `asked` what a run asked of its request, in order. Returns whether its decision depends on no more than the
- * answers: it stops short where the run did more with a field than test it, such as put it in a reason. Runs share the
- * questions in `known`.
+ * answers: it stops short where the run did more with a field than test it, such as put it in a reason.
  */
-export function gatherQuestions(
-  machine: Machine,
-  steps: readonly Step[],
-  known: Map<string, Question>,
-  asked: Asked[],
-): boolean {
-  const seen = new Set<string>();
-  const firstLoads: Step[] = [];
-  /** By file and register. One that has no source holds what any request with the same answers would put there. */
-  const sources: Record<string, (Source | undefined)[]> = { v: [], n: [] };
+export function gatherQuestions(steps: readonly Step[], asked: Asked[]): boolean {
+  const fields = new Map<number, Found>();
+  /** By register. One that has no source holds what any request with the same answers would put there. */
+  const values: (Source | undefined)[] = [];
+  const numbers: typeof values = [];
+  const fileOf = (type: Operand) => (type === 'v' ? values : type === 'n' ? numbers : undefined);
 
-  function ask(source: Source, op: Op, operand: number): void {
-    const { instruction, loaded } = source.step;
-    const key = `${instruction.b} ${kindOf(loaded)} ${source.measured} ${op} ${operand}`;
-    if (seen.has(key)) return;
-    seen.add(key);
-    const question = known.get(key) ?? questionOf(machine, source, op, operand);
-    known.set(key, question);
-    const last = asked.at(-1)?.question;
-    if (last?.op === Op.load && last.field === question.field) asked.pop();
-    asked.push({ question, loaded });
+  function ask(source: Source, op: Op, argument: number): void {
+    const { found, measured = 0 } = source;
+    const test = (argument * MEASURES.length + measured) * Op.decide + op;
+    found.tests ??= new Set();
+    if (found.tests.has(test)) return;
+    found.tests.add(test);
+    const last = asked.at(-1);
+    if (last?.op === Op.load && last.source.found === found) asked.pop();
+    asked.push({ source, op, argument });
   }
 
-  for (const step of steps) {
-    const { op, a, b, c } = step.instruction;
+  for (const { instruction, loaded } of steps) {
+    const { op, a, b, c } = instruction;
     const types = OPERANDS[op];
-    const source = sources[types[0]]?.[a] ?? sources[types[1]]?.[b] ?? sources[types[2]]?.[c];
+    const source = fileOf(types[0])?.[a] ?? fileOf(types[1])?.[b] ?? fileOf(types[2])?.[c];
     let result: Source | undefined;
     if (op === Op.load) {
-      firstLoads[b] ??= step;
+      let found = fields.get(b);
+      if (!found) {
+        found = { path: b, loaded, tests: undefined };
+        fields.set(b, found);
+        asked.push({ source: { found }, op, argument: b });
+      }
       // A getter that changes its answer takes a path that no JSON does.
-      if (firstLoads[b].loaded !== step.loaded) return false;
-      ask({ step }, op, b);
-      // Of a value that is missing or null, the kind tells all.
-      if (kindOf(step.loaded) > Kind.null) result = { step };
+      if (found.loaded !== loaded) return false;
+      // Of a value that is missing, null or a boolean, that first answer tells all.
+      if (kindOf(loaded) > Kind.boolean) result = { found };
     } else if (source) {
       const kinds = kindsTestedBy(op);
-      if (op === Op.measure && (MEASURES[c] as Measure).isPlain) result = { step: source.step, measured: c };
+      if (op === Op.measure && (MEASURES[c] as Measure).isPlain)
+        result = { found: source.found, measured: c };
       else if (kinds === undefined) return false;
-      else if (kinds & kindOf(source.step.loaded)) ask(source, op, op === Op.select ? b : c);
+      else if (kinds & kindOf(source.found.loaded)) ask(source, op, op === Op.select ? b : c);
     }
-    if (types[0] === '=v' || types[0] === '=n') sources[types[0][1]!]![a] = result;
+    if (types[0] === '=v') values[a] = result;
+    if (types[0] === '=n') numbers[a] = result;
   }
   return true;
 }
 
-function questionOf(machine: Machine, { step, measured }: Source, op: Op, operand: number): Question {
-  const constant = machine.constants[operand] as Json[];
-  const matcher = op === Op.scan || op === Op.scan_items ? machine.matcherAt(operand) : undefined;
+/** Runs share the questions that have one key. */
+export const keyOf = ({ source: { found, measured }, op, argument }: Asked): string =>
+  `${found.path} ${kindOf(found.loaded)} ${measured} ${op} ${argument}`;
+
+export function questionOf(machine: Machine, { source: { found, measured }, op, argument }: Asked): Question {
+  const constant = machine.constants[argument] as Json[];
+  const matcher = op === Op.scan || op === Op.scan_items ? machine.matcherAt(argument) : undefined;
   return {
-    field: machine.fieldAt(step.instruction.b),
-    kind: kindOf(step.loaded),
+    field: machine.fieldAt(found.path),
+    kind: kindOf(found.loaded),
     // The first measure gives a number as it stands.
-    op: measured === 0 && typeof step.loaded === 'number' ? Op.number : op,
+    op: measured === 0 && typeof found.loaded === 'number' ? Op.number : op,
     against: matcher ?? constant,
-    names: op === Op.select ? machine.casesAt(operand) : matcher?.names,
+    names: op === Op.select ? machine.casesAt(argument) : matcher?.names,
     measureOf: MEASURES[measured!]?.of,
-    width: Answer.first + (op === Op.select ? constant.length : matcher ? MAX_NUMBERED : 4),
+    width:
+      Answer.first +
+      (op === Op.select ? constant.length : matcher ? matcher.mostSets() : op === Op.load ? 1 : 4),
     longest: MAX_LEARNT_TEXT,
   };
 }

@@ -17,9 +17,7 @@ export enum Kind {
 export const ANY_KIND = 127;
 export const KIND_NAMES = ['missing', 'null', 'boolean', 'number', 'string', 'list', 'map'] as const;
 
-export function kindNames(kinds: number): string[] {
-  return KIND_NAMES.filter((_, bit) => kinds & (1 << bit));
-}
+export const kindNames = (kinds: number): string[] => KIND_NAMES.filter((_, bit) => kinds & (1 << bit));
 
 /** Zero for what JSON cannot hold. */
 export function kindOf(value: unknown): Kind | 0 {

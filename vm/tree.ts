@@ -1,7 +1,15 @@
 import { isList, isString } from './json.js';
 import type { Machine, Step } from './machine.js';
 import type { Decision } from './program.js';
-import { Answer, type Asked, answerTo, gatherQuestions, type Question } from './questions.js';
+import {
+  Answer,
+  type Asked,
+  answerTo,
+  gatherQuestions,
+  keyOf,
+  type Question,
+  questionOf,
+} from './questions.js';
 import type { Request } from './request.js';
 import { LONG_TEXT, TREE_PAYS_AFTER_RUNS } from './tuning.js';
 
@@ -14,7 +22,7 @@ type Next = number | Decision | null | undefined;
  * The tree is to the machine what the DFA is to the NFA: it grows as it is used, until it has taken `bytes`.
  */
 export function decisionTree(machine: Machine, bytes: number): (request: Request) => Decision {
-  /** The way to the first row, then the rows: each a question, and a `Next` for each of its answers. */
+  /** The way to the first row, then the rows: each a question amid the `Next`s for its answers. */
   const table: (Question | Next)[] = [undefined];
   const questions = new Map<string, Question>();
   let room = bytes;
@@ -35,23 +43,20 @@ export function decisionTree(machine: Machine, bytes: number): (request: Request
     const steps: Step[] = [];
     const decision = machine.run(request, undefined, steps);
     const asked: Asked[] = [];
-    const known = questions.size;
-    let isSettled = gatherQuestions(machine, steps, questions, asked);
-    room -= 256 * (questions.size - known);
+    let isSettled = gatherQuestions(steps, asked);
     let slot = 0;
-    for (const { question, loaded } of asked) {
+    for (const each of asked) {
       // One path can be larger than the whole tree may be. Nothing is learnt after this.
-      if (room < 0) {
-        questions.clear();
-        return decision;
-      }
-      // The machine would only scan it again.
-      if (!isSettled && isString(loaded) && loaded.length > LONG_TEXT) question.longest = LONG_TEXT;
+      if (room < 0) return decision;
+      const { loaded } = each.source.found;
       let answer: number;
       do {
-        table[slot] ??= addRow(question);
+        table[slot] ??= addRow(each);
         const row = table[slot] as number;
-        answer = answerTo(table[row] as Question, loaded);
+        const question = table[row] as Question;
+        // The machine would only scan it again.
+        if (!isSettled && isString(loaded) && loaded.length > LONG_TEXT) question.longest = LONG_TEXT;
+        answer = answerTo(question, loaded);
         slot = row + answer;
       } while (answer === Answer.otherKind);
       if (answer === Answer.tooVaried) {
@@ -64,10 +69,17 @@ export function decisionTree(machine: Machine, bytes: number): (request: Request
     return decision;
   }
 
-  function addRow(question: Question): number {
-    const row = table.push(question) - 1;
+  function addRow(asked: Asked): number {
+    const key = keyOf(asked);
+    if (!questions.has(key)) {
+      questions.set(key, questionOf(machine, asked));
+      room -= 256;
+    }
+    const question = questions.get(key)!;
+    const row = table.length - Answer.otherKind;
     table.length = row + question.width;
-    room -= 12 * question.width;
+    table[row] = question;
+    room -= 12 * (question.width - Answer.otherKind);
     return row;
   }
 

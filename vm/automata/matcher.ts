@@ -1,4 +1,4 @@
-import type { Automaton } from '../image.js';
+import { type Automaton, StateKind } from '../image.js';
 import { isList, isString } from '../json.js';
 import { Names } from '../names.js';
 import { FORMS, type Form } from '../primitives/forms.js';
@@ -15,7 +15,7 @@ import type { Cache } from './cache.js';
 import { Dfa } from './dfa.js';
 import { Nfa } from './nfa.js';
 import { PREFILTER_BYTES, Prefilter } from './prefilter.js';
-import { areEqual, type Ranges, union } from './ranges.js';
+import { areEqual, merge, type Ranges, union } from './ranges.js';
 
 export type Labels = Ranges;
 
@@ -57,6 +57,11 @@ export class Matcher {
     const numbered = this.#numbered;
     for (let at = 0; at < numbered.length; at++) if (areEqual(numbered[at]!, labels)) return at;
     return numbered.length + labels.length < MAX_NUMBERED ? numbered.push(labels) - 1 : -1;
+  }
+
+  /** How many sets of labels it could ever number. */
+  mostSets(): number {
+    return Math.min(2 ** (union(this.#nfa.classesOf(StateKind.accept)).at(-1) ?? 0), MAX_NUMBERED);
   }
 
   forget(): void {
@@ -105,7 +110,7 @@ function unionOver<Item>(items: readonly Item[], labelsOf: (item: Item) => Label
   let all = NOTHING;
   for (let at = 0; at < items.length; at++) {
     const labels = labelsOf(items[at]!);
-    if (labels.length > 0 && labels !== all) all = all === NOTHING ? labels : union([all, labels]);
+    if (labels.length > 0 && labels !== all) all = all === NOTHING ? labels : merge(all, labels);
   }
   return all;
 }

@@ -132,11 +132,10 @@ const ALL_BYTES = [...Array(256).keys()];
 
 const leavesAscii = (ranges: Ranges): boolean => ranges.at(-1)! > 128;
 
-function firstBytes(classes: Ranges[]): number[] {
-  return ALL_BYTES.filter((byte) =>
+const firstBytes = (classes: Ranges[]): number[] =>
+  ALL_BYTES.filter((byte) =>
     classes.some((ranges) => (byte < 128 ? contains(ranges, byte) : leavesAscii(ranges))),
   );
-}
 
 function buildTable(nfa: Nfa): Int32Array {
   const classOf = (state: number): Ranges => nfa.classes[nfa.states[state]!.a]!;

@@ -20,9 +20,7 @@ export function boundsUpTo(bounds: Ranges, value: number): number {
   return low;
 }
 
-export function contains(ranges: Ranges, value: number): boolean {
-  return (boundsUpTo(ranges, value) & 1) === 1;
-}
+export const contains = (ranges: Ranges, value: number): boolean => (boundsUpTo(ranges, value) & 1) === 1;
 
 export function areEqual(left: Ranges, right: Ranges): boolean {
   if (left.length !== right.length) return false;
@@ -31,12 +29,18 @@ export function areEqual(left: Ranges, right: Ranges): boolean {
 }
 
 export function union(sets: readonly Ranges[]): Ranges {
-  const pairs: [number, number][] = [];
-  for (const set of sets) for (let at = 0; at < set.length; at += 2) pairs.push([set[at]!, set[at + 1]!]);
+  const half = sets.length >> 1;
+  return half === 0 ? (sets[0] ?? []) : merge(union(sets.slice(0, half)), union(sets.slice(half)));
+}
+
+/** The union of two sets. A set holds what follows an odd number of its bounds. */
+export function merge(left: Ranges, right: Ranges): Ranges {
   const merged: number[] = [];
-  for (const [from, to] of pairs.sort((left, right) => left[0] - right[0])) {
-    if (from <= merged.at(-1)!) merged.push(Math.max(merged.pop()!, to));
-    else merged.push(from, to);
+  for (let inLeft = 0, inRight = 0; inLeft + inRight < left.length + right.length; ) {
+    const bound = Math.min(left[inLeft] ?? Infinity, right[inRight] ?? Infinity);
+    while (left[inLeft] === bound) inLeft++;
+    while (right[inRight] === bound) inRight++;
+    if (((inLeft | inRight) & 1) !== (merged.length & 1)) merged.push(bound);
   }
   return merged;
 }

@@ -11,11 +11,10 @@ export function countChanges(patch: string, sign: '+' | '-'): number {
 }
 
 /** The lines that a patch adds, without their `+`. Only after a `---` line is `+++` a header, so `++i` cannot hide. */
-export function addedLines(patch: string): string[] {
-  return patch
+export const addedLines = (patch: string): string[] =>
+  patch
     .split(/\r?\n/)
     .filter(
       (line, at, lines) => line[0] === '+' && !(line.startsWith('+++') && lines[at - 1]?.startsWith('---')),
     )
     .map((line) => line.slice(1));
-}

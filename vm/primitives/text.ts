@@ -1,9 +1,7 @@
 import { Unreadable } from '../errors.js';
 import { MAX_COMBINING_MARKS } from '../limits.js';
 
-export function isAscii(text: string): boolean {
-  return !/[\x80-\uffff]/.test(text);
-}
+export const isAscii = (text: string): boolean => !/[\x80-\uffff]/.test(text);
 
 export function nfc(text: string): string {
   if (!/[\u0300-\uffff]/.test(text)) return text;
@@ -27,9 +25,8 @@ function strip(text: string): string {
 }
 
 /** Trims and removes case. Going through upper case makes `ß`, `ẞ` and `ss` alike. */
-export function fold(text: string): string {
-  return strip(text).toLowerCase().toUpperCase().toLowerCase().replaceAll('ς', 'σ');
-}
+export const fold = (text: string): string =>
+  strip(text).toLowerCase().toUpperCase().toLowerCase().replaceAll('ς', 'σ');
 
 /** Removes empty and `.` segments and resolves `..`, without looking at any file system. */
 export function resolveSegments(path: string): string {
