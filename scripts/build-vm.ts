@@ -6,9 +6,9 @@ import { minifySync } from 'rolldown/utils';
 const INTERNAL = `
   accepts against argument automata casesAt classes classesOf code constants depth field fieldAt findIn finish forget
   form found full held instruction isCrowded isFilled isIdle isPlain key kind labels loaded longest matcherAt measured
-  measureOf mostSets names next nfa normalise numberOf of op other path position previous question readIn register
-  repeats reserve reset run scan scanItems search shape skip source start states step tests threads trustedStart walk
-  weight width`;
+  measureOf mostSets names next nfa normalise numberOf of op other outputs path position previous question readIn
+  register remember repeats reserve reset run scan scanItems search shape skip source start states step steps tests threads
+  trustedStart walk weight width`;
 
 /** `policyvm/vm` is promised to stay under 25 KB, which takes renaming its internal properties too. */
 export async function buildVm(shared: BuildOptions): Promise<BuildResult> {
@@ -17,7 +17,8 @@ export async function buildVm(shared: BuildOptions): Promise<BuildResult> {
     platform: 'neutral',
     minify: true,
     entryPoints: { vm: 'vm/index.ts' },
-    define: { 'Number.NaN': 'NaN' },
+    // The VM asks `isNaN` only of numbers.
+    define: { 'Number.NaN': 'NaN', 'Number.isNaN': 'isNaN' },
   });
   // A pass of its own, once enums are numbers: a member that has one of these names would be lost.
   const file = `${shared.outdir}/vm.js`;

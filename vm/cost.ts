@@ -8,10 +8,10 @@ import { isList } from './json.js';
  * twice, so the sum of the weights bounds the cost of a decision. These are what its operands add.
  */
 
-export function weightOfConstant(constant: Constant): number {
-  if (!isList(constant) && !isMap(constant)) return 1;
-  return Object.values(constant).reduce((sum: number, part) => sum + weightOfConstant(part), 1);
-}
+export const weightOfConstant = (constant: Constant): number =>
+  isList(constant) || isMap(constant)
+    ? Object.values(constant).reduce((sum: number, part) => sum + weightOfConstant(part), 1)
+    : 1;
 
 export function weightOfAutomaton({ states }: Automaton, classes: readonly Ranges[]): number {
   const named = new Set<number>();

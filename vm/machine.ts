@@ -8,7 +8,7 @@ import type { Image, Instruction } from './image.js';
 import { byCodePoint, isList, isString, type Json, type JsonObject } from './json.js';
 import { REGISTERS_PER_FILE } from './limits.js';
 import { Names } from './names.js';
-import { OPERANDS, Op, Truth } from './opcodes.js';
+import { Op, Truth } from './opcodes.js';
 import { weekClock } from './primitives/clock.js';
 import { MEASURES } from './primitives/measures.js';
 import { clip } from './primitives/text.js';
@@ -21,8 +21,10 @@ const MATCHES = new Array<Labels | undefined>(REGISTERS_PER_FILE).fill(undefined
 const TRUTHS = new Uint8Array(REGISTERS_PER_FILE);
 let runsStarted = 0;
 
-/** By opcode: whether it reads or writes a value or a number, which is all that a field can be held as. */
-const TOUCHES_FIELDS = Object.values(OPERANDS).map((types) => /\b[vn]\b/.test(`${types}`));
+const NONE: Json = Object.freeze([]);
+
+/** A field is held as a value or a number. The opcodes that touch neither come after the tests, and after the binds. */
+const mayTouchField = (op: Op): boolean => op <= Op.ge || (op >= Op.select && op <= Op.bind_number);
 
 type Members = Record<string, Json>;
 
@@ -32,11 +34,18 @@ export interface Step {
   readonly loaded: unknown;
 }
 
+/** What the decision tree learns from a run. */
+export interface Notes {
+  /** The instructions that could touch a field. */
+  readonly steps: Step[];
+  /** Where it made each output, and what it bound. Runs that agree on these decide alike. */
+  readonly outputs: Json[];
+}
+
 /** Runs a verified image, an instruction at a time. This is what a program means. */
 export interface Machine {
   readonly constants: Image['constants'];
-  /** `steps` gathers the instructions that run and could touch a field. */
-  run(request: Request, trace?: JsonObject[], steps?: Step[]): Decision;
+  run(request: Request, trace?: JsonObject[], notes?: Notes): Decision;
   // What an operand stands for.
   fieldAt(constant: number): Field;
   casesAt(constant: number): Names;
@@ -64,7 +73,7 @@ export function machineFor({ code, constants, classes, automata }: Image, cache:
   const filled = (index: number, bound: Json): Json =>
     hasHolesAt(index) ? fill(constants[index]!, bound) : (constants[index] as Json);
 
-  function run(request: Request, trace?: JsonObject[], steps?: Step[]): Decision {
+  function run(request: Request, trace?: JsonObject[], notes?: Notes): Decision {
     const thisRun = ++runsStarted;
     // Values point into the request, so they must not outlive the run.
     const values = new Array<unknown>(16);
@@ -153,16 +162,19 @@ export function machineFor({ code, constants, classes, automata }: Image, cache:
           if (b & (1 << TRUTHS[a]!)) pc = c;
           break;
         case Op.select: {
-          const found = isString(values[a]) ? casesAt(b).get(values[a]) : -1;
+          const found = isString(values[a]) ? casesAt(b).numberOf(values[a]) : -1;
           pc += found < 0 ? (constants[b] as string[]).length : found;
           break;
         }
 
         case Op.bind:
           bound = scalar(values[a]);
+          // It may be long text, so a number that no other run has stands in for it.
+          notes?.outputs.push(thisRun);
           break;
         case Op.bind_number:
           bound = scalar(NUMBERS[a]);
+          notes?.outputs.push(bound);
           break;
         case Op.bind_unanswered:
           bound = unanswered ? Object.freeze([...unanswered].sort(byCodePoint)) : NONE;
@@ -189,21 +201,24 @@ export function machineFor({ code, constants, classes, automata }: Image, cache:
             outcome = filled(b, bound);
           }
           if (op === Op.rule) break;
+          notes?.outputs.push(pc);
           if (runsStarted !== thisRun) throw new Unreadable('a getter ran a program');
           return (members ? Object.assign(members, outcome) : outcome) as Decision;
       }
-      if (steps && TOUCHES_FIELDS[op]) steps.push({ instruction, loaded: op === Op.load && values[a] });
+      if (!notes) continue;
+      if (mayTouchField(op)) notes.steps.push({ instruction, loaded: op === Op.load && values[a] });
+      if (op >= Op.bind) notes.outputs.push(pc);
     }
   }
 
   return { constants, run, fieldAt, casesAt, matcherAt };
 }
 
-const NONE: Json = Object.freeze([]);
-
 function numbersOf(cases: readonly string[]): Names {
   const numbers = new Names();
-  for (let at = 0; at < cases.length; at++) numbers.set(cases[at]!, at);
+  cases.forEach((name, at) => {
+    numbers.remember(name, at);
+  });
   return numbers;
 }
 

@@ -21,7 +21,7 @@ export class Names {
   readonly #lasts = [...this.#buckets];
 
   /** -1 if it has none. */
-  get(name: string): number {
+  numberOf(name: string): number {
     for (let entry = this.#buckets[bucketOf(name)]; entry !== undefined; entry = entry.other)
       if (entry.key === name) return entry.held;
     return -1;
@@ -33,7 +33,7 @@ export class Names {
   }
 
   /** Names that came earlier are likelier to be common, so they are found first. A name keeps its first number. */
-  set(name: string, number: number): void {
+  remember(name: string, number: number): void {
     const bucket = bucketOf(name);
     const last = this.#lasts[bucket];
     const entry = { key: interned(name), held: number, other: undefined, depth: 1 + (last?.depth ?? 0) };
@@ -42,7 +42,7 @@ export class Names {
     this.#lasts[bucket] = entry;
   }
 
-  clear(): void {
+  forget(): void {
     this.#buckets.fill(undefined);
     this.#lasts.fill(undefined);
   }

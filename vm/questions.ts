@@ -41,7 +41,7 @@ export enum Answer {
 export function answerTo(question: Question, value: unknown): number {
   const { kind, op, against, names } = question;
   if (typeof value === 'string') {
-    const number = kind === Kind.string && names !== undefined ? names.get(value) : -1;
+    const number = kind === Kind.string && names !== undefined ? names.numberOf(value) : -1;
     if (number >= 0) return Answer.first + number;
   } else if (value === undefined) {
     if (kind === Kind.missing) return Answer.sameKind;
@@ -67,7 +67,7 @@ function workOut({ kind, op, against, measureOf, longest }: Question, value: unk
 interface Found {
   readonly path: number;
   readonly loaded: unknown;
-  tests: Set<number> | undefined;
+  tests?: Set<number>;
 }
 
 /** Where a register's content came from: a field, and any measure taken since. */
@@ -112,7 +112,7 @@ export function gatherQuestions(steps: readonly Step[], asked: Asked[]): boolean
     if (op === Op.load) {
       let found = fields.get(b);
       if (!found) {
-        found = { path: b, loaded, tests: undefined };
+        found = { path: b, loaded };
         fields.set(b, found);
         asked.push({ source: { found }, op, argument: b });
       }

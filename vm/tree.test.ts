@@ -188,6 +188,23 @@ it('lets no caller change a decision that it shares', () => {
   expect([decision, decision.hits, decision.hits[0]].map(Object.isFrozen)).toEqual([true, true, true]);
 });
 
+it('keeps one copy of a decision that many paths lead to, and tells apart what they bind', () => {
+  const choice = (other) =>
+    `load v0 ["a"] ${ALL}\nload v0 ["b"] ${ALL}\nequals t0 v0 true\nconstant v1 "x"\nnumber n0 1
+    branch t0 (true) end\n${other}\nend: `;
+  const requests = [true, false].flatMap((a) => [true, false].map((b) => ({ a, b })));
+  const decisionsOf = (code) => {
+    const program = warmed(programOf(`${code}\nput "bound" <>`));
+    expectAgreement(program, requests);
+    return requests.map(program.decide);
+  };
+  const numbered = decisionsOf(`${choice('number n0 2')}bind_number n0`);
+  expect(numbered.map(({ bound }) => bound)).toEqual([1, 2, 1, 2]);
+  expect(new Set(numbered).size).toBe(2);
+  const named = decisionsOf(`${choice('constant v1 "y"')}bind v1`);
+  expect(named.map(({ bound }) => bound)).toEqual(['x', 'y', 'x', 'y']);
+});
+
 it('stops growing when it has taken its share of the cache', () => {
   const names = Array.from({ length: 10 }, (_, at) => `f${at}`);
   const bytes = programOf(names.map((name) => `load v0 ["${name}"] ${ALL}\nequals t0 v0 1`).join('\n'));

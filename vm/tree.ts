@@ -1,5 +1,5 @@
 import { isList, isString } from './json.js';
-import type { Machine, Step } from './machine.js';
+import type { Machine, Notes } from './machine.js';
 import type { Decision } from './program.js';
 import {
   Answer,
@@ -25,6 +25,7 @@ export function decisionTree(machine: Machine, bytes: number): (request: Request
   /** The way to the first row, then the rows: each a question amid the `Next`s for its answers. */
   const table: (Question | Next)[] = [undefined];
   const questions = new Map<string, Question>();
+  const decisions = new Map<string, Decision>();
   let room = bytes;
   let runs = 0;
 
@@ -40,10 +41,10 @@ export function decisionTree(machine: Machine, bytes: number): (request: Request
 
   /** What a run asks next depends only on the answers so far, so its path follows the tree until it leaves it. */
   function learn(request: Request): Decision {
-    const steps: Step[] = [];
-    const decision = machine.run(request, undefined, steps);
+    const notes: Notes = { steps: [], outputs: [] };
+    const decision = machine.run(request, undefined, notes);
     const asked: Asked[] = [];
-    let isSettled = gatherQuestions(steps, asked);
+    let isSettled = gatherQuestions(notes.steps, asked);
     let slot = 0;
     for (const each of asked) {
       // One path can be larger than the whole tree may be. Nothing is learnt after this.
@@ -64,9 +65,17 @@ export function decisionTree(machine: Machine, bytes: number): (request: Request
         break;
       }
     }
-    table[slot] = isSettled ? decision : null;
-    if (isSettled) room -= seal(decision);
+    table[slot] = isSettled ? shared(decision, `${notes.outputs}`) : null;
     return decision;
+  }
+
+  /** Paths outnumber decisions, and one copy of each stays in the processor's cache. */
+  function shared(decision: Decision, key: string): Decision {
+    if (!decisions.has(key)) {
+      decisions.set(key, decision);
+      room -= 64 + key.length + seal(decision);
+    }
+    return decisions.get(key)!;
   }
 
   function addRow(asked: Asked): number {

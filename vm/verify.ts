@@ -48,10 +48,10 @@ function verifyInfo(info: Constant | undefined): void {
   if (!valid) throw new InvalidProgram('info', 'the first constant does not describe the policy');
 }
 
-function isWellFormed({ kind, a, b }: State, states: number, classes: number): boolean {
-  if (kind === StateKind.fork) return a < states && b < states;
-  return kind <= StateKind.accept && a < classes && b < (kind === StateKind.accept ? 1 : states);
-}
+const isWellFormed = ({ kind, a, b }: State, states: number, classes: number): boolean =>
+  kind === StateKind.fork
+    ? a < states && b < states
+    : kind <= StateKind.accept && a < classes && b < (kind === StateKind.accept ? 1 : states);
 
 const isText = (member: unknown): boolean =>
   member === undefined || isString(member) || (member instanceof Hole && member.text !== undefined);

@@ -21,7 +21,7 @@ export class Cache {
     return true;
   }
 
-  clear(): void {
+  forget(): void {
     for (const owner of this.#owners) owner.forget();
     this.#owners.clear();
     this.#used = 0;

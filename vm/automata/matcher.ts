@@ -43,7 +43,7 @@ export class Matcher {
   /** `undefined` unless `text` is a string. */
   scan(text: unknown): Labels | undefined {
     if (!isString(text)) return undefined;
-    const number = this.names?.get(text) ?? -1;
+    const number = this.names?.numberOf(text) ?? -1;
     return number < 0 ? this.#search(text) : this.#numbered[number];
   }
 
@@ -65,19 +65,19 @@ export class Matcher {
   }
 
   forget(): void {
-    this.names?.clear();
+    this.names?.forget();
     this.#prefilter = undefined;
     this.#searched = 0;
   }
 
   #search(text: string): Labels {
-    if (this.#cache.full) this.#cache.clear();
+    if (this.#cache.full) this.#cache.forget();
     const dfa = this.#dfa;
     if (!dfa || text.length >= LONG_TEXT) return this.#searchNormalised(text);
     // Most text is already normal, and the walk itself finds that out.
     const labels = dfa.finish(dfa.walk(text, 0, text.length, dfa.start)) ?? this.#searchNormalised(text);
     const number = this.names?.isCrowded(text) === false ? this.numberOf(labels) : -1;
-    if (number >= 0 && this.#cache.reserve(this, NAME_BYTES)) this.names!.set(text, number);
+    if (number >= 0 && this.#cache.reserve(this, NAME_BYTES)) this.names!.remember(text, number);
     return labels;
   }
 

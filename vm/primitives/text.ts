@@ -40,7 +40,7 @@ export function resolveSegments(path: string): string {
 }
 
 /** The longest run of whole code points at the start of `text` that fits in `limit` bytes of UTF-8. */
-export function clip(text: string, limit: number): string {
-  if (3 * text.length <= limit) return text;
-  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(Math.max(limit, 0))).read);
-}
+export const clip = (text: string, limit: number): string =>
+  3 * text.length <= limit
+    ? text
+    : text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(Math.max(limit, 0))).read);
