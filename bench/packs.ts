@@ -77,8 +77,14 @@ const KINDS: Record<string, (dice: Dice) => Changes> = {
     data: { categories: ['personal_data', 'support_tickets'] },
   }),
   denied: () => ({ use_case: { decision_impact: 'credit' }, oversight: { human_in_loop: false } }),
-  'random answers (no target against cel-js)': anyAnswers,
+  'random answers': anyAnswers,
 };
+
+/** In short rounds, each engine finds the processor's caches emptied by the others. */
+const ROUNDS = [
+  { size: 1000, rounds: 51, warmUps: 20 },
+  { size: 100, rounds: 301, warmUps: 200 },
+];
 
 export default async function packs(): Promise<void> {
   const program = load(policyvm.compileFile(PACKS).bytes);
@@ -91,24 +97,27 @@ export default async function packs(): Promise<void> {
     const lines = (count: number): string[] =>
       Array.from({ length: count }, (_, at) => intake(at, changes(dice)));
     for (const [name, peer] of Object.entries(peers)) await checkAgreement(name, peer, vm, lines(100));
-    const times = await race(
-      {
-        vm: over(() => lines(100), vm),
-        cel: over(() => lines(100), peers.cel),
-        rulesEngine: over(() => lines(5), peers.rulesEngine),
-      },
-      { rounds: 301, warmUps: 200 },
-    );
-    rows.push([
-      kind,
-      figure(times.vm, 'ns', { atMost: 5000 }),
-      figure(times.cel / times.vm, 'x', { atLeast: changes === anyAnswers ? 0 : 3 }),
-      figure(times.rulesEngine / times.vm, 'x', { atLeast: 3 }),
-    ]);
+    for (const { size, ...rounds } of ROUNDS) {
+      const times = await race(
+        {
+          vm: over(() => lines(size), vm),
+          cel: over(() => lines(size), peers.cel),
+          rulesEngine: over(() => lines(size / 20), peers.rulesEngine),
+        },
+        rounds,
+      );
+      rows.push([
+        kind,
+        figure(size, 'intakes'),
+        figure(times.vm, 'ns', { atMost: 5000 }),
+        figure(times.cel / times.vm, 'x', { atLeast: 3 }),
+        figure(times.rulesEngine / times.vm, 'x', { atLeast: 3 }),
+      ]);
+    }
   }
   table(
     'Reviewing an intake with red-zone and baseline',
-    ['Intake', 'VM (under 5 µs)', 'cel-js (3x)', 'json-rules-engine (3x)'],
+    ['Intake', 'A round', 'VM (under 5 µs)', 'cel-js (3x)', 'json-rules-engine (3x)'],
     rows,
   );
 }
