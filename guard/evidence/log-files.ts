@@ -58,8 +58,8 @@ export function lastLine(
 }
 
 /**
- * Makes the log end with a whole line, and returns that line and the log's size. What an interrupted writer left was never
- * answered: it moves to `FILE.torn`, so that any verifier can read on.
+ * Makes the log end with a whole line, and returns that line and the log's size. What an interrupted writer
+ * left was never answered: it moves to `FILE.torn`, so that any verifier can read on.
  */
 export function mendTail(fd: number, file: string): { text: string; size: number } {
   const { size } = fstatSync(fd);
