@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 const { readFileSync, renameSync, writeFileSync } = process.getBuiltinModule('node:fs');
 const { Script } = process.getBuiltinModule('node:vm');
-/** The commands that scripts start most often. Each has a bundle to itself, a third the size of the whole. */
+/** The commands that scripts start most often. Each has a bundle to itself, a quarter the size of the whole. */
 const ALONE: string[] = require('./alone.json');
 
 type HookModule = typeof import('./agents/run-hook.js', { with: { 'resolution-mode': 'import' }});

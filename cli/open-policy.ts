@@ -62,7 +62,7 @@ export function openCompiled(compiled: Compiled): OpenPolicy {
   return { ...compiled, compiled, attestedHash, program: load(bytes), provenance: { chain } };
 }
 
-function openProgram(path: string): OpenPolicy {
+export function openProgram(path: string): OpenPolicy {
   const bytes = readProgram(path);
   const program = load(bytes);
   let hash: string | undefined;

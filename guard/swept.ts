@@ -1,6 +1,7 @@
 import { VERDICTS } from '../vm/program.js';
 import { actionsOf } from './actions.js';
 import { type Case, judge, scoreOf } from './assess.js';
+import { plainEffect } from './lift/effects.js';
 import { isWithin, realRoot } from './lift/files/disk.js';
 import type { Effect, SweptFile } from './lift/types.js';
 import { countsOf } from './sessions/counters.js';
@@ -36,16 +37,8 @@ export function withGravestOf(swept: readonly SweptFile[], subject: Case): Case 
 }
 
 function effectOf({ verb, path }: SweptFile, inWorkspace: boolean): Effect {
-  return {
-    verb,
-    object: path,
-    surface: 'file',
-    sensitivity: Number(inWorkspace),
-    reversible: true,
-    in_workspace: inWorkspace,
-    blast: 1,
-    external: false,
-    resolved: true,
-    tags: ['in_tree'],
-  };
+  const effect = plainEffect(verb, path, 'file', ['in_tree']);
+  effect.sensitivity = Number(inWorkspace);
+  effect.in_workspace = inWorkspace;
+  return effect;
 }

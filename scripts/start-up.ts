@@ -23,17 +23,17 @@ export const quickStart: Plugin = {
   },
 };
 
-/** Modules that most runs import and never use, each with the functions or objects that it exports. */
-const LATE: Record<string, string[]> = {
-  'compiler/patterns/regex.js': ['parseRegex'],
-  'compiler/packs/line.js': ['parseLine'],
-  'compiler/compile.js': ['compilePolicies'],
-  'compiler/hushspec/lower.js': ['lower'],
-  'compiler/pbp/lower.js': ['lower'],
-  'compiler/clawdstrike/index.js': ['clawdstrike'],
-  'compiler/ogr/index.js': ['ogr'],
-  'compiler/packs/index.js': ['hashimori'],
-  'compiler/tealtiger/index.js': ['tealTiger'],
+/** Modules that most runs import and never use, each with the one function or object that it exports. */
+const LATE: Record<string, string> = {
+  'compiler/patterns/regex.js': 'parseRegex',
+  'compiler/packs/line.js': 'parseLine',
+  'compiler/compile.js': 'compilePolicies',
+  'compiler/hushspec/lower.js': 'lower',
+  'compiler/pbp/lower.js': 'lower',
+  'compiler/clawdstrike/index.js': 'clawdstrike',
+  'compiler/ogr/index.js': 'ogr',
+  'compiler/packs/index.js': 'hashimori',
+  'compiler/tealtiger/index.js': 'tealTiger',
 };
 
 /** Starts those modules at their first use, as only a bundle can do without an `await`. */
@@ -45,11 +45,9 @@ export const lateModules: Plugin = {
       return file in LATE ? { path: file, namespace: 'late' } : undefined;
     });
     onLoad({ filter: /./, namespace: 'late' }, ({ path }) => {
-      const standIns = LATE[path]!.map((name) => {
-        const real = `require('./${path}').${name}`;
-        return `export const ${name} = new Proxy((...args) => ${real}(...args), { get: (_, key) => ${real}[key] });`;
-      });
-      return { contents: standIns.join('\n'), resolveDir: '.' };
+      const real = `require('./${path}').${LATE[path]}`;
+      const standIn = `new Proxy((...args) => ${real}(...args), { get: (_, key) => ${real}[key] })`;
+      return { contents: `export const ${LATE[path]} = ${standIn};`, resolveDir: '.' };
     });
   },
 };

@@ -17,7 +17,7 @@ import { isObject } from '../../vm/json.js';
 import { MAX_REQUEST_BYTES } from '../../vm/limits.js';
 import { whenReady, writeLine } from '../descriptors.js';
 import { expectHash, openPolicy } from '../open-policy.js';
-import { printable } from '../terminal.js';
+import { printableLines } from '../terminal.js';
 import { DEFAULT_POLICY, HOOK_FLAGS } from './hook-flags.js';
 import { judgeOf } from './judge.js';
 import { ownFiles } from './own-files.js';
@@ -138,7 +138,7 @@ function readEvent(): Payload {
 
 function finish({ body, diagnostic, status }: Response): void {
   try {
-    if (diagnostic) writeLine(2, diagnostic.split('\n').map(printable).join('\n'));
+    if (diagnostic) writeLine(2, printableLines(diagnostic));
     if (body) writeLine(1, JSON.stringify(body));
   } catch {
     process.exit(REFUSED);

@@ -6,7 +6,7 @@ import { canonicalOf, policyHashOf } from '../../compiler/policies.js';
 import { canonicalDocument, readTexts } from '../../compiler/texts.js';
 import { examples } from '../command.js';
 import { writeLine } from '../descriptors.js';
-import { expectHash, isProgram, openPolicy } from '../open-policy.js';
+import { expectHash, isProgram, openProgram } from '../open-policy.js';
 
 interface Options {
   expect?: string;
@@ -26,8 +26,8 @@ export default function define(command: Command): void {
       'after',
       examples('policy hash policy.yaml', 'policy hash policy.yaml --expect "$APPROVED_HASH"'),
     )
-    .action(async (names: string[], options: Options) => {
-      const { hash, canonical } = await identify(names, options);
+    .action((names: string[], options: Options) => {
+      const { hash, canonical } = identify(names, options);
       expectHash(hash, options.expect);
       if (options.canonical) {
         // Piped, the canonical text has no final newline, so that its SHA-256 is the hash.
@@ -40,13 +40,13 @@ export default function define(command: Command): void {
     });
 }
 
-async function identify(names: string[], options: Options): Promise<{ hash: string; canonical?: string }> {
+function identify(names: string[], options: Options): { hash: string; canonical?: string } {
   if (options.own || options.raw) {
     const canonical = canonicalAlone(names, options);
     return { hash: hashOf(canonical), canonical };
   }
   if (names.length === 1 && !options.canonical && isProgram(names[0]!))
-    return { hash: (await openPolicy(names)).programHash };
+    return { hash: openProgram(names[0]!).programHash };
   const policies = readFiles(names);
   return { hash: policyHashOf(policies), canonical: options.canonical ? canonicalOf(policies) : undefined };
 }

@@ -6,8 +6,8 @@ const STRING_OR_SPACE = /("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g;
 const NEEDS_CARE = /"\d+"\s*:|\\u/;
 
 /**
- * The value of a JSON object in which no format could find fault, read in a twentieth of the time that YAML
- * takes. Anything else gives `undefined`, and is left to the reader that can say what is wrong and where.
+ * The value of a JSON object in which no format could find fault, read without the far slower YAML
+ * parser. Anything else gives `undefined`, and is left to the reader that can say what is wrong and where.
  */
 export function plainJson(text: string): JsonObject | undefined {
   if (!text.trimStart().startsWith('{') || NEEDS_CARE.test(text)) return undefined;

@@ -15,6 +15,7 @@ import {
   plantsProgram,
 } from './places.js';
 import { accesses, type Usage } from './use.js';
+import { addedBy } from './writes.js';
 
 const CONTROLS = setOf('agent_config persistence vcs_control');
 const RUINS = accesses('delete', 'move', 'attributes', 'edit');
@@ -45,7 +46,7 @@ export function describeUse(disk: Disk, real: string, spelled: string | undefine
   for (const mark of use.marks) tags.push(mark);
   if (use.recursive) tags.push('recursive');
   if (use.tags) for (const tag of use.tags) tags.push(tag);
-  const added = content ?? patch?.replace(/^[- ].*/gm, '');
+  const added = content ?? addedBy(patch);
   if (added && holdsSecret(added)) tags.push('secret_in_content');
   if (patch !== undefined) effect.patch = patch;
   else if (content !== undefined && content !== COMPUTED) effect.content = show(content);

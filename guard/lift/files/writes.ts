@@ -13,6 +13,9 @@ export interface Write {
   sure?: boolean;
 }
 
+/** A patch without the lines that it removes or leaves. */
+export const addedBy = (patch?: string): string | undefined => patch?.replace(/^[- ].*/gm, '');
+
 /** What a `write` or an `edit` does to a text. */
 export function writeOf({ access, content, patch, origin, rewrite, tags }: Usage, command = ''): Write {
   if (access === 'write') return { how: 'replaces', text: content ?? COMPUTED, origin };
@@ -21,7 +24,7 @@ export function writeOf({ access, content, patch, origin, rewrite, tags }: Usage
     return { how: 'appends', text: content };
   if (patch && /^--- \/dev\/null/m.test(patch))
     return { how: 'replaces', text: patch.slice(patch.search(/^@@/m)).replace(/^(?:\+|.+\n?)/gm, '') };
-  return { how: 'edits', text: patch?.replace(/^[- ].*/gm, '') ?? command, rewrite };
+  return { how: 'edits', text: addedBy(patch) ?? command, rewrite };
 }
 
 /** What a call has written so far. */
