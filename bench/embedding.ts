@@ -95,7 +95,7 @@ async function serving(): Promise<void> {
         30,
         allowed,
       ),
-      '`git status`, with SQLite and the log': posting(`${await serve()}/v1/check`, gitStatus, 5, allowed),
+      '`git status`, with SQLite and the log': posting(`${await serve()}/v1/check`, gitStatus, 15, allowed),
     },
     { rounds: 11, warmUps: 3 },
   );

@@ -1,4 +1,5 @@
 import type { Program } from '../vm/program.js';
+import { batched } from './batch.js';
 import { sessionIdOf } from './call.js';
 import { callReceipt } from './evidence/call.js';
 import { openLog } from './evidence/log.js';
@@ -26,8 +27,8 @@ export interface Entry {
 }
 
 export interface Audit {
-  /** Throws if the decision could not be recorded. */
-  write(entry: Entry): void;
+  /** Rejects if the decision could not be recorded. */
+  write(entry: Entry): Promise<void>;
   close(): void;
 }
 
@@ -35,17 +36,17 @@ export interface Audit {
 export function openAudit({ log: file, logKey, onReceipt }: AuditOptions): Audit | undefined {
   if (!file && !onReceipt) return undefined;
   const log = file ? openLog(file, { key: logKey }) : undefined;
+  const record = log ? batched(log.appendAll) : scrub;
   return {
-    write(entry) {
-      const receipt = receiptOf(entry);
-      const recorded = log ? log.append(receipt) : scrub(receipt);
+    async write(entry) {
+      const recorded = await record(receiptOf(entry));
       onReceipt?.(recorded);
     },
     close: () => log?.close(),
   };
 }
 
-function receiptOf({ program, provenance, call, ruling, judged = [], now }: Entry): Receipt {
+export function receiptOf({ program, provenance, call, ruling, judged = [], now }: Entry): Receipt {
   const { evaluated: decision, matched_rule, reason, enforcement } = ruling;
   return callReceipt(
     program,

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { compile, compileFile } from '../compiler/node.js';
 import { scratch } from '../testing/cli.js';
 import { load } from '../vm/index.js';
-import { approve, createGuard, memoryStore } from './index.js';
+import { approve, createGuard, memoryStore, verifyLog } from './index.js';
 import { stateFiles } from './state.js';
 
 const programOf = (document) => load(compile(JSON.stringify(document)).bytes);
@@ -449,6 +449,17 @@ describe('self-protection, under a policy that allows everything and only observ
 
 describe('modes, the log and swapping', () => {
   const strict = () => hushspec({ forbidden_paths: { patterns: ['**/.env'] } });
+
+  it('has logged each of many calls at once by the time it is answered', async () => {
+    const log = join(scratch(), 'log.jsonl');
+    const { guard } = setUp(strict(), { log });
+    const checkAndLook = async () => {
+      const { incident } = await guard.check(read('a.txt'));
+      expect(readFileSync(log, 'utf8')).toContain(incident);
+    };
+    await Promise.all(Array.from({ length: 20 }, checkAndLook));
+    expect(verifyLog([log])).toMatchObject({ entries: 21 });
+  });
 
   it('logs what monitor mode lets through, without its secrets', async () => {
     const log = join(scratch(), 'log.jsonl');

@@ -2,7 +2,6 @@ import { type Advice, adviceOn } from './advice.js';
 import type { Case, Policy } from './assess.js';
 import { openAudit } from './audit.js';
 import { checkedCall, sessionIdOf } from './call.js';
-import { attempt } from './errors.js';
 import { receiptId } from './evidence/receipt.js';
 import { preparer } from './prepare.js';
 import { afterResult } from './result.js';
@@ -69,11 +68,11 @@ export function createGuard(options: GuardOptions): Guard {
         call = checkedCall(input);
         const [subject, taken] = await decide(await prepare(call, policy, incident), given);
         const ruling = rulingOf(subject, taken);
-        audit?.write({ ...subject, ruling, judged: taken.assessment.judged });
+        if (audit) await audit.write({ ...subject, ruling, judged: taken.assessment.judged });
         return ruling;
       } catch (error) {
         const ruling = failure(error, incident);
-        attempt(() => audit?.write({ ...policy, call, ruling, now: now() }));
+        await audit?.write({ ...policy, call, ruling, now: now() }).catch(() => {});
         return ruling;
       }
     },
@@ -89,7 +88,7 @@ export function createGuard(options: GuardOptions): Guard {
         enforcement: { mode: 'enforce', outcome: 'confirmed' },
         incident: receiptId(),
       } as const;
-      audit?.write({ ...policy, call, ruling, now: now() });
+      await audit?.write({ ...policy, call, ruling, now: now() });
     },
 
     swap(program, provenance) {

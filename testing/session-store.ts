@@ -39,14 +39,24 @@ export function sessionStoreContract(open) {
     expect([...sessions.values()].map(({ spent }) => spent)).toEqual(ids.map(() => 1));
   });
 
-  it('stores nothing from a change that throws, and goes on working', async () => {
+  it('stores nothing from a change that throws, and fails no other', async () => {
     const store = await open();
-    await expect(
-      store.update('a', () => {
-        throw new Error('broken change');
-      }),
-    ).rejects.toThrow('broken change');
-    expect((await store.update('a', charge)).session.spent).toBe(1);
+    const broken = () => {
+      throw new Error('broken change');
+    };
+    const outcomes = await Promise.allSettled(
+      [charge, broken, charge].map((each) => store.update('a', each)),
+    );
+    expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled']);
+    expect(outcomes[1].reason.message).toContain('broken change');
+    expect((await store.update('a', charge)).session.spent).toBe(3);
+  });
+
+  it('forgets one session', async () => {
+    const store = await open();
+    for (const id of ['a', 'b']) await store.update(id, charge);
+    await store.forget('a');
+    expect([...(await store.list()).sessions.keys()]).toEqual(['b']);
   });
 
   it('tells every session of a panic until it ends', async () => {

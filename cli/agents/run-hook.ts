@@ -1,8 +1,9 @@
 import { readFileSync, readSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { openAudit } from '../../guard/audit.js';
+import { receiptOf } from '../../guard/audit.js';
 import { checkedCall } from '../../guard/call.js';
 import { attempt } from '../../guard/errors.js';
+import { openLog } from '../../guard/evidence/log.js';
 import { receiptId } from '../../guard/evidence/receipt.js';
 import type { UnverifiedPolicy } from '../../guard/evidence/trust.js';
 import { POLICY_UNVERIFIED } from '../../guard/evidence/vocabulary.js';
@@ -40,14 +41,8 @@ export async function runHook(args: string[]): Promise<void> {
     const signature = (error as Partial<UnverifiedPolicy> | undefined)?.signature;
     const ruling = { ...failure(error, receiptId()), ...(signature && { matched_rule: POLICY_UNVERIFIED }) };
     const call = attempt(() => checkedCall(dialect?.read(payload).call));
-    attempt(() =>
-      openAudit({ log: stateFiles().log, logKey })?.write({
-        call,
-        ruling,
-        provenance: { signature },
-        now: Date.now(),
-      }),
-    );
+    const entry = { call, ruling, provenance: { signature }, now: Date.now() };
+    attempt(() => openLog(stateFiles().log, { key: logKey }).append(receiptOf(entry)));
     finish(refusal(ruling, dialect, payload, flags));
   }
 

@@ -11,7 +11,9 @@ import { ChainReader, verifyLog } from './chain.js';
 import { sha256 } from './digest.js';
 import { isCanonical } from './entry-hash.js';
 import { parseKeyring } from './keyring.js';
+import { openLog } from './log.js';
 import { archivesOf } from './log-files.js';
+import { createReceipt } from './receipt.js';
 import { generateKeyPair } from './sign.js';
 
 const program = allowing('good.example');
@@ -41,6 +43,20 @@ it('announces each change of policy before its receipts, in a private file', () 
   expect(entries[4].policy_event.previous_content_hash).toBe(program.info.policy_hash);
   expect(verifyLog([file])).toEqual({ files: [file], entries: 6, signed: 0, head: entries[5].entry_hash });
   expect(statSync(file).mode & 0o777).toBe(0o600);
+});
+
+it('takes receipts of several policies at once', () => {
+  const file = join(scratch(), 'log.jsonl');
+  const receipts = [program, program, allowing('other.example')].map((each) =>
+    createReceipt(each, egress('a')),
+  );
+  openLog(file).appendAll(receipts);
+  expect(
+    linesOf(file)
+      .map((line) => JSON.parse(line).entry_type)
+      .join(),
+  ).toBe('policy_loaded,receipt,receipt,policy_swapped,receipt');
+  expect(idsIn(file)).toEqual(receipts.map(({ receipt_id }) => receipt_id));
 });
 
 describe('tampering', () => {

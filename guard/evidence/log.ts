@@ -21,6 +21,8 @@ export interface LogOptions {
 export interface Log {
   /** Returns the receipt as logged, without secrets, once it is on disk. Otherwise throws, and adds nothing. */
   append(receipt: Receipt): Receipt;
+  /** The same for several, with one wait for the disk. */
+  appendAll(receipts: readonly Receipt[]): Receipt[];
   close(): void;
 }
 
@@ -47,20 +49,25 @@ const LOCK_WAIT_MS = 10_000;
 export function openLog(file: string, { key, maxBytes = 64 * 2 ** 20 }: LogOptions = {}): Log {
   const writer: Writer = { file, maxBytes, key: key === undefined ? undefined : parseSigningKey(key) };
   let mutex: Database | undefined;
+
+  function appendAll(raw: readonly Receipt[]): Receipt[] {
+    if (raw.length === 0) return [];
+    const receipts = raw.map(scrub);
+    const append = (): boolean => withFile(file, 'a+', (fd) => appendIfRoom(fd, receipts, writer));
+    try {
+      mutex ??= openMutex(`${file}.mutex`);
+      mutex.transaction(() => {
+        while (!append()) renameSync(file, nextArchive(file));
+      });
+    } catch (cause) {
+      throw new Error(`cannot write to the log ${file}: ${(cause as Error).message}`, { cause });
+    }
+    return receipts;
+  }
+
   return {
-    append(raw) {
-      const receipt = scrub(raw);
-      const append = (): boolean => withFile(file, 'a+', (fd) => appendIfRoom(fd, receipt, writer));
-      try {
-        mutex ??= openMutex(`${file}.mutex`);
-        mutex.transaction(() => {
-          while (!append()) renameSync(file, nextArchive(file));
-        });
-      } catch (cause) {
-        throw new Error(`cannot write to the log ${file}: ${(cause as Error).message}`, { cause });
-      }
-      return receipt;
-    },
+    append: (receipt) => appendAll([receipt])[0]!,
+    appendAll,
     close() {
       mutex?.close();
       mutex = undefined;
@@ -88,22 +95,28 @@ export function linkEntry(previous: Link, payload: Payload, key?: SigningKey): L
   return { seq, entry_hash, line: `{"entry_hash":"${entry_hash}",${body.slice(1, -1)}${signature}}\n` };
 }
 
-function appendIfRoom(fd: number, receipt: Receipt, writer: Writer): boolean {
+function appendIfRoom(fd: number, receipts: readonly Receipt[], writer: Writer): boolean {
   const { file, maxBytes, key, latest } = writer;
   const { text, size } = mendTail(fd, file);
   const last = text === latest?.line ? latest : text ? parseTail(text, file) : undefined;
   if (last && size >= maxBytes) return false;
 
-  const opening = last ? undefined : continuation(file, receipt.timestamp);
+  const opening = last ? undefined : continuation(file, receipts[0]!.timestamp);
   let link = last ?? { seq: 0, entry_hash: opening?.log_started?.previous_entry_hash ?? ZERO_HASH, line: '' };
-  let lines = '';
-  for (const payload of [opening, policyChange(last, receipt), { entry_type: 'receipt', receipt } as const]) {
-    if (!payload) continue;
+  let policyHash = last?.policyHash;
+
+  function write(payload: Payload): void {
     link = linkEntry(link, payload, key);
-    lines += link.line;
+    writeFileSync(fd, link.line);
   }
+
   try {
-    writeFileSync(fd, lines);
+    if (opening) write(opening);
+    for (const receipt of receipts) {
+      if (receipt.policy.content_hash !== policyHash) write(policyChange(policyHash, receipt));
+      write({ entry_type: 'receipt', receipt });
+      policyHash = receipt.policy.content_hash;
+    }
     fdatasyncSync(fd);
     // A new file's name is durable only once its folder is.
     if (!last && process.platform !== 'win32') withFile(dirname(file), 'r', fsyncSync);
@@ -111,7 +124,7 @@ function appendIfRoom(fd: number, receipt: Receipt, writer: Writer): boolean {
     ftruncateSync(fd, size);
     throw error;
   }
-  writer.latest = { ...link, line: link.line.trimEnd(), policyHash: receipt.policy.content_hash };
+  writer.latest = { ...link, line: link.line.trimEnd(), policyHash };
   return true;
 }
 
@@ -128,11 +141,9 @@ function continuation(file: string, timestamp: string): Payload | undefined {
 
 /** Keeps the nearest policy event above each receipt true, even when writers enforce different policies. */
 function policyChange(
-  last: Tail | undefined,
+  previous_content_hash: string | undefined,
   { policy, timestamp, enforcement }: Receipt,
-): Payload | undefined {
-  const previous_content_hash = last?.policyHash;
-  if (previous_content_hash === policy.content_hash) return undefined;
+): Payload {
   const event = previous_content_hash ? 'swapped' : 'loaded';
   return {
     entry_type: `policy_${event}`,

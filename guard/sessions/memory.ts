@@ -25,6 +25,9 @@ export function memoryStore({ capacity = 10_000 } = {}): SessionStore {
       shelf.set(id, result.session);
       return result;
     },
+    async forget(id) {
+      for (const shelf of [clean, tainted, stopped]) shelf.delete(id);
+    },
     list: async () => ({ sessions: new Map([...clean, ...tainted, ...stopped]), panic }),
     async setPanic(reason) {
       panic = reason;

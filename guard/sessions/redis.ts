@@ -49,6 +49,8 @@ export function redisStore(
       );
     },
 
+    forget: (id) => run(async (send) => void (await send('HDEL', key, JSON.stringify(id)))),
+
     async list() {
       const sessions = new Map<string, Session>();
       let panic: string | undefined;

@@ -74,6 +74,8 @@ export type Change<Result extends { session: Session }> = (session: Session, pan
 export interface SessionStore {
   /** Applies `change` as one atomic step, starting from `NEW_SESSION` if the id is new. */
   update<Result extends { session: Session }>(id: string, change: Change<Result>): Promise<Result>;
+  /** Removes a session, with any panic of its own. */
+  forget(id: string): Promise<void>;
   /** Every session, and the reason if all are stopped. */
   list(): Promise<{ sessions: Map<string, Session>; panic?: string }>;
   /** Stops all sessions, present and future, or with `undefined` lets them go on. */

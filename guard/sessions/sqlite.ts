@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { batched } from '../batch.js';
 import { messageOf } from '../errors.js';
 import { openDatabase } from './libsql.js';
 import { NEW_SESSION, type Session, type SessionStore } from './session.js';
@@ -27,14 +28,30 @@ function connect(path: string, waitMs: number) {
 
 type Connection = ReturnType<typeof connect>;
 
+/** Does `work` now, and returns or throws later, so that one broken session fails no other's call. */
+function outcomeOf<Result>(work: () => Result): () => Result {
+  try {
+    const result = work();
+    return () => result;
+  } catch (error) {
+    return () => {
+      throw error;
+    };
+  }
+}
+
 /** Sessions in a file that any number of processes share. SQLite is loaded at the first use. */
 export function sqliteStore(path: string, { waitMs = 8000 } = {}): SessionStore {
   let connection: Connection | undefined;
 
+  const inTransaction = batched((works: ((connection: Connection) => unknown)[]) => {
+    connection ??= connect(path, waitMs);
+    return connection.transaction(() => works.map((work) => outcomeOf(work.bind(null, connection!))));
+  });
+
   async function atomically<Result>(work: (connection: Connection) => Result): Promise<Result> {
     try {
-      connection ??= connect(path, waitMs);
-      return connection.transaction(work.bind(null, connection));
+      return (await inTransaction(work))() as Result;
     } catch (cause) {
       throw new Error(`the session store ${path} failed: ${messageOf(cause)}`, { cause });
     }
@@ -50,6 +67,10 @@ export function sqliteStore(path: string, { waitMs = 8000 } = {}): SessionStore 
         const state = JSON.stringify(result.session);
         if (state !== row?.state) write(key, state);
         return result;
+      }),
+    forget: (id) =>
+      atomically(({ command }) => {
+        command('DELETE FROM sessions WHERE id = ?')(JSON.stringify(id));
       }),
     list: () =>
       atomically(({ query, panic }) => {
