@@ -67,6 +67,15 @@ it.each([
   expect((await machine({ [name]: text }).run(`cat ${name}`)).decision).toBe(decision);
 });
 
+it.each([
+  ['dev.db', 'warn'],
+  ['data/app.sqlite3', 'warn'],
+  ['test.db', 'allow'],
+  ['build/cache.db', 'allow'],
+])('takes a database for more than one file: rm %s', async (name, decision) => {
+  expect((await machine({ [name]: 'rows' }).run(`rm ${name}`)).decision).toBe(decision);
+});
+
 describe('a harmful script that is overwritten and then run', () => {
   const decide = async (command) => {
     const { run } = machine({

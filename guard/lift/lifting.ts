@@ -40,6 +40,8 @@ export class Lifting {
   readonly wanted: Language[] = [];
   /** Selections that a substitution has given, and that are empty text if nothing is found. */
   substituted?: Set<string>;
+  /** The folders of `mktemp` calls that nothing has checked. Each is empty text if its call failed. */
+  unchecked: readonly string[] = [];
   /** How many commands have had their output sent to standard error. */
   diversions = 0;
   readonly effects = new Effects();
@@ -92,6 +94,11 @@ export class Lifting {
     return selection;
   }
 
+  /** Notes that the call has made sure of these values. */
+  check(values: readonly string[]): void {
+    if (this.unchecked.length > 0) this.unchecked = this.unchecked.filter((path) => !values.includes(path));
+  }
+
   step(count = 1): void {
     this.checkTime();
     this.#steps += count;
@@ -105,10 +112,7 @@ export class Lifting {
 
   nested<Result>(work: () => Result): Result {
     if (++this.#depth > LIMITS.depth) throw new LimitError(`nesting deeper than ${LIMITS.depth} levels`);
-    const { writes } = this.disk;
-    const before = writes.count;
-    const result = work();
-    writes.doubtSince(before);
+    const result = this.disk.writes.doubting(work);
     this.#depth--;
     return result;
   }

@@ -1,8 +1,15 @@
 import type { CommandDescription, CommandTable } from './description.js';
-import { FETCHES_TOOL, INSTALLS, PUBLISHES, QUERIES } from './packages.js';
+import {
+  FETCHES_TOOL,
+  INSTALLS,
+  MAKES_ENVIRONMENT,
+  PUBLISHES,
+  PUBLISHES_OR_TRIES,
+  QUERIES,
+} from './packages.js';
 
 /** A program that the project has installed, or that runs the project's own code. What that code does is not followed. */
-export const PROJECT_TOOL: CommandDescription = {
+const PROJECT_TOOL: CommandDescription = {
   operands: 'input*',
   tags: ['project_exec'],
   reports: true,
@@ -29,25 +36,42 @@ const fixing = (flags: string): CommandDescription => ({
   when: { [flags]: { inPlace: true } },
 });
 
-/** A task runner. Its tasks are not read, so the names that usually mean trouble go to a person. */
-const taskRunner: CommandDescription = {
-  operands: 'text*',
+/** What a tool generates or tests may have any name. */
+const NAMES_NO_TASK =
+  '^g ^generate ^new ^test ^revision ^makemigrations ^*:generate ^*:create ^*:make --dry-run';
+
+/** A tool with commands of its own, or one of which nothing is known. */
+export const OTHER_TOOL: CommandDescription = {
+  ...toolWith({ '--target --targets': 'target' }, { [NAMES_NO_TASK]: { operands: 'input*' } }),
+  operands: 'target-or-input*',
+};
+
+const CHANGES_SYSTEM: CommandDescription = { tags: ['project_exec', 'system_change'] };
+const INSTALL_TARGETS = 'install uninstall reinstall altinstall install[-/]strip';
+
+const taskRunner = (
+  options?: CommandDescription['options'],
+  when?: CommandDescription['when'],
+): CommandDescription => ({
+  operands: 'target*',
   tags: ['project_exec'],
-  options: { '-C --directory': 'folder', '-f --file --makefile': 'recipe' },
+  options: { '-C --directory': 'folder', '-f --file --makefile': 'recipe', ...options },
   when: {
-    'deploy* publish* release upload* destroy* *:deploy *:drop *:reset *:publish': {
-      tags: ['project_exec', 'remote_change'],
-    },
+    // An unknown task could be this one, so it goes to a person as well.
+    deploy: { tags: ['project_exec', 'remote_change'] },
+    ...when,
     '--eval -E SHELL=* *=*[;|&`]* *=*$(shell*': { unknown: 'it runs a recipe given on the command line' },
   },
-};
+});
 
 /** Compilers, test runners, linters and build tools. */
 export const developmentCommands = (): CommandTable => ({
   'tsc vue-tsc tsgo vitest jest mocha ava tap karma playwright cypress webpack rollup esbuild parcel tsup swc babel':
     PROJECT_TOOL,
-  'next nuxt astro ng nest svelte-kit svelte-check react-scripts storybook tailwindcss postcss turbo nx knip typedoc':
+  'next nuxt astro nest svelte-kit svelte-check react-scripts storybook tailwindcss postcss knip typedoc':
     PROJECT_TOOL,
+  'turbo nx ng lerna flask knex sequelize sequelize-cli typeorm': OTHER_TOOL,
+  'semantic-release release-it gh-pages np': PUBLISHES_OR_TRIES,
   'unittest doctest nox mypy pyright flake8 bandit compileall py_compile sphinx-build': PROJECT_TOOL,
   'pytest py.test': toolWith({ '--basetemp': 'output' }, { '--basetemp': emptying('--basetemp') }),
   vite: toolWith({}, { '--emptyOutDir': emptying('--outDir') }),
@@ -62,52 +86,76 @@ export const developmentCommands = (): CommandTable => ({
     ...PROJECT_TOOL,
     when: { 'exec e -x --override': { unknown: 'it runs a command given on the command line' } },
   },
-  'uvicorn gunicorn flask pre-commit lint-staged husky rspec phpunit phpstan shellcheck hadolint yamllint actionlint ctest':
+  'pre-commit husky lefthook': toolWith({}, { '^uninstall': { tags: ['skips_hooks'] } }),
+  'uvicorn gunicorn lint-staged rspec phpunit phpstan shellcheck hadolint yamllint actionlint ctest':
     PROJECT_TOOL,
-  'gcc g++ cc c++ cpp clang clang++ rustc javac java kotlinc swiftc ld as strip protoc xgettext msgfmt pkg-config meson configure autoreconf':
+  'gcc g++ cc c++ cpp clang clang++ rustc javac java kotlinc swiftc ld as strip protoc xgettext msgfmt pkg-config configure autoreconf':
     PROJECT_TOOL,
   'c89 c99 ranlib gcov lcov genhtml gprof llvm-cov llvm-profdata llvm-config pkgconf pg_config javap javadoc autoconf automake bison flex prove':
     PROJECT_TOOL,
   'golangci-lint staticcheck clang-tidy doxygen pandoc pdflatex latexmk dot xcodebuild buf depcheck build pip-compile':
     PROJECT_TOOL,
-  'pycodestyle pydocstyle pyflakes vulture radon cpplint cppcheck jdeps': PROJECT_TOOL,
+  'pycodestyle pydocstyle pyflakes vulture radon cpplint cppcheck jdeps govulncheck tflint tfsec kubeconform':
+    PROJECT_TOOL,
+  meson: toolWith({ '-C': 'project' }, { '^install': CHANGES_SYSTEM }),
+  jupyter: {
+    subcommands: {
+      nbconvert: toolWith({ '--to': 'text' }, { '--execute': { unknown: 'it runs a notebook' } }),
+    },
+  },
+  semgrep: toolWith({}, { '-a --autofix': { inPlace: true }, '^ci ^publish ^login': PUBLISHES }),
   'json.tool': 'read write',
   cmake: {
     ...PROJECT_TOOL,
-    options: { '-D -G -S': 'text', '-B': 'output' },
-    when: { '-E': { unknown: 'it has file commands of its own' } },
+    options: { '-D -G -S': 'text', '-B': 'output', '--build': 'project' },
+    when: {
+      [`--install ${INSTALL_TARGETS}`]: CHANGES_SYSTEM,
+      '-E': { unknown: 'it has file commands of its own' },
+    },
   },
-  'prettier eslint biome @biomejs:biome oxlint stylelint markdownlint rubocop gofmt goimports shfmt clang-format astyle':
+  'prettier eslint biome @biomejs:biome oxlint stylelint markdownlint rubocop gofmt gofumpt goimports shfmt clang-format astyle':
     fixing('-w --write --fix -i -a -A'),
   'ruff black isort autopep8 rustfmt': {
     ...PROJECT_TOOL,
     inPlace: true,
     when: { '--check --diff': { inPlace: false } },
   },
-  'venv virtualenv': { operands: 'create*', when: { '--clear': { operands: 'delete*', recursive: true } } },
-  'make gmake': { ...taskRunner, implied: { recipe: 'Makefile' } },
-  'just task rake rails ninja bazel gradle gradlew mvn mvnw ant sbt mix swift zig flutter dart cabal stack':
-    taskRunner,
+  'venv virtualenv': MAKES_ENVIRONMENT,
+  'make gmake': {
+    ...taskRunner(
+      { '-I -o -W': 'text' },
+      { [INSTALL_TARGETS]: CHANGES_SYSTEM, '-n --dry-run': { tags: ['project_exec'], operands: 'text*' } },
+    ),
+    attached: '-O',
+    implied: { recipe: 'Makefile' },
+  },
+  'ninja cabal stack': taskRunner({}, { [INSTALL_TARGETS]: CHANGES_SYSTEM }),
+  'just task': taskRunner({ '-d --dir --working-directory': 'folder', '--justfile --taskfile': 'recipe' }),
+  'gradle gradlew': taskRunner({ '-p --project-dir': 'folder', '-D -P -x --tests': 'text' }),
+  'mvn mvnw': taskRunner({ '-D -P -pl': 'text' }),
+  rails: taskRunner({}, OTHER_TOOL.when),
+  'rake bazel ant sbt mix swift zig flutter dart': taskRunner({ '--package-path': 'folder', '-c': 'text' }),
   cargo: {
     subcommands: {
       'add update fetch remove': INSTALLS,
       search: QUERIES,
       'install uninstall': { ...INSTALLS, tags: ['package_install', 'system_change'] },
-      'publish yank owner login': PUBLISHES,
+      'publish yank owner login release': PUBLISHES_OR_TRIES,
       // `cargo +nightly publish`
       '*': toolWith(
-        { '--target-dir': 'output' },
+        { '--target-dir': 'output', '--manifest-path': 'project' },
         { 'publish yank': PUBLISHES, '^clean': emptying('--target-dir') },
       ),
     },
   },
   go: {
+    options: { '-C': 'folder' },
     subcommands: {
       'get install mod': INSTALLS,
       env: { when: { '-w': { tags: ['system_change'] } } },
       '*': {
         ...PROJECT_TOOL,
-        options: { '-o -trace': 'output', '-exec -toolexec': 'shell' },
+        options: { '-o -trace': 'output', '-exec -toolexec': 'shell', '-C': 'folder' },
         when: { '*.*/*@*': FETCHES_TOOL },
       },
     },
@@ -116,13 +164,16 @@ export const developmentCommands = (): CommandTable => ({
     subcommands: {
       'add restore': INSTALLS,
       'build test run clean format new list sln publish': PROJECT_TOOL,
+      ef: { subcommands: { migrations: PROJECT_TOOL } },
     },
   },
   'prisma drizzle-kit alembic django-admin': {
-    ...PROJECT_TOOL,
+    ...OTHER_TOOL,
     when: {
-      'reset drop downgrade flush --force-reset --accept-data-loss': { tags: ['data_loss'] },
-      deploy: { tags: ['remote_change'] },
+      ...OTHER_TOOL.when,
+      // Pushing a schema asks before it loses data, unless it is told not to.
+      push: { operands: 'input*' },
+      'zero --force --force-reset --accept-data-loss': { tags: ['data_loss'] },
     },
   },
 });

@@ -1,15 +1,19 @@
 import type { CommandDescription, CommandTable } from './description.js';
 
+const HERE = { project: '.' };
 const DESTROYS: CommandDescription = { tags: ['git_destructive'] };
 const RESTORES: CommandDescription = { ...DESTROYS, operands: 'discard*' };
 const REWRITES: CommandDescription = { tags: ['history_rewrite'] };
 const CLEANS: CommandDescription = { ...DESTROYS, operands: 'delete*', default: '.', recursive: true };
 const STASHES: CommandDescription = {
+  implied: HERE,
   options: { '-m --message': 'text' },
   when: { '-u -a --include-untracked --all': { implied: { move: '.' }, recursive: true } },
 };
 const HARMLESS: CommandDescription = { tags: [] };
 const SKIPS_HOOKS: CommandDescription = { tags: ['skips_hooks'] };
+/** It changes the repository that it is run in. */
+const CHANGES: CommandDescription = { implied: HERE, when: { '--no-verify': SKIPS_HOOKS } };
 const CHANGES_CONFIG: CommandDescription = { tags: ['git_config_change'], implied: { edit: '.git/config' } };
 const TRANSPORT = {
   '--upload-pack --receive-pack --exec': 'shell',
@@ -45,9 +49,9 @@ const git = (): CommandDescription => ({
       'text*',
     'help version name-rev range-diff diff-tree diff-index diff-files verify-commit verify-tag merge-tree write-tree':
       'text*',
-    merge: { options: { '-m': 'text' }, when: { '--no-verify': SKIPS_HOOKS } },
+    'merge cherry-pick revert': { ...CHANGES, options: { '-m': 'text' } },
     maintenance: { when: { 'start register': { tags: ['persistence'] } } },
-    'cherry-pick revert notes sparse-checkout repack pack-refs rerere update-index commit-tree': 'text*',
+    'notes sparse-checkout repack pack-refs rerere update-index commit-tree': 'text*',
     'describe rev-list merge-base': { prints: 'word' },
     'symbolic-ref': { prints: 'word', when: { '-d --delete': DESTROYS } },
     'rev-parse': {
@@ -76,6 +80,7 @@ const git = (): CommandDescription => ({
       when: { '-f --force': { operands: 'read*', default: '.', recursive: true } },
     },
     commit: {
+      implied: HERE,
       options: { '-m --message -C -c --author --date --fixup': 'text', '-F --file -t --template': 'read' },
       when: { '-n --no-verify': SKIPS_HOOKS },
     },
@@ -94,24 +99,28 @@ const git = (): CommandDescription => ({
       operands: 'patch*',
       options: { '--directory': 'folder' },
       implied: { patch: '-' },
-      when: { '--check --stat --abort --continue --skip': { operands: 'input*', implied: {} } },
+      when: {
+        '--check --stat --abort --continue --skip': { operands: 'input*', implied: {} },
+        '--no-verify': SKIPS_HOOKS,
+      },
     },
     'archive format-patch': {
       operands: 'input*',
       options: { '-o --output --output-directory': 'write', '--remote': 'remote' },
     },
-    reset: { when: { '--hard --merge': DESTROYS } },
+    reset: { implied: HERE, when: { '--hard --merge': DESTROYS } },
     clean: {
       ...CLEANS,
       options: { '-e --exclude': 'text' },
       when: { '-n --dry-run': { ...HARMLESS, operands: 'list*' }, '--no-dry-run': CLEANS },
     },
     checkout: {
+      implied: HERE,
       operands: 'discard*',
       options: { '-b -B --orphan': 'text' },
       when: { '-f --force -B -p --patch -- --pathspec-from-file': DESTROYS },
     },
-    switch: { when: { '-f --force --discard-changes -C --force-create': DESTROYS } },
+    switch: { implied: HERE, when: { '-f --force --discard-changes -C --force-create': DESTROYS } },
     restore: {
       ...RESTORES,
       options: { '-s --source': 'text' },
@@ -122,11 +131,15 @@ const git = (): CommandDescription => ({
       options: { '-m --message': 'text', '-F --file': 'read' },
       when: { '-d --delete -f --force': DESTROYS },
     },
-    stash: { ...STASHES, subcommands: { 'drop clear': DESTROYS, 'push save': STASHES, '*': 'text*' } },
+    stash: {
+      ...STASHES,
+      subcommands: { 'drop clear': DESTROYS, 'push save': STASHES, 'pop apply': CHANGES, '*': 'text*' },
+    },
     reflog: { subcommands: { 'expire delete drop': DESTROYS, '*': 'text*' } },
     worktree: {
       subcommands: {
         add: { operands: 'create', options: { '-b -B': 'text' } },
+        move: { operands: 'source destination', transfer: 'move' },
         remove: { when: { '-f --force': DESTROYS } },
         '*': 'text*',
       },
@@ -134,7 +147,7 @@ const git = (): CommandDescription => ({
     gc: { when: { '--prune': DESTROYS } },
     'prune update-ref read-tree checkout-index': DESTROYS,
     'filter-branch filter-repo replace': REWRITES,
-    rebase: { options: { '-x --exec': 'shell' } },
+    rebase: { ...CHANGES, options: { '-x --exec': 'shell' } },
     bisect: { subcommands: { run: 'command', '*': 'text*' } },
     submodule: { subcommands: { foreach: 'line', 'add update': fetching, deinit: DESTROYS, '*': 'text*' } },
     lfs: { subcommands: { 'pull fetch': fetching, 'ls-files status track env install': 'text*' } },
@@ -143,6 +156,7 @@ const git = (): CommandDescription => ({
       when: {
         '-f --force': DESTROYS,
         '--tags': HARMLESS,
+        '--no-verify': SKIPS_HOOKS,
         '+*:[!r]* +*:refs/heads/* --update-head-ok': DESTROYS,
       },
     },
@@ -180,6 +194,7 @@ const git = (): CommandDescription => ({
       },
       alone: { tags: [], implied: {} },
     },
+    bundle: { subcommands: { create: 'write text*', 'verify list-heads': 'digest' } },
     credential: { tags: ['prints_secret'] },
   },
 });
@@ -199,7 +214,7 @@ const changesGitHub: CommandDescription = {
   operands: 'input*',
   tags: ['remote_change'],
 };
-const READS = 'list ls view status diff checks checkout watch';
+const READS = 'list ls view status diff checks watch';
 const FETCHES: CommandTable = {
   [READS]: fromGitHub,
   download: { ...fromGitHub, options: { '-D --dir': 'unpack', '-O --output': 'write' } },
@@ -211,6 +226,7 @@ const gh = (): CommandDescription => ({
     'pr issue': {
       subcommands: {
         [READS]: fromGitHub,
+        checkout: { implied: { ...GITHUB, ...HERE }, when: { '-f --force': DESTROYS } },
         'create comment edit ready': toGitHub,
         review: { ...toGitHub, when: { ...toGitHub.when, '-a --approve': changesGitHub } },
         '*': changesGitHub,
@@ -231,11 +247,11 @@ const gh = (): CommandDescription => ({
       implied: GITHUB,
       options: {
         '-X --method': 'method',
-        '-f -F --field --raw-field': 'body',
+        '-f -F --field --raw-field': 'field',
         '--input': 'send',
         '-H -q --jq': 'text',
       },
-      when: { '-f -F --field --raw-field --input': { tags: ['remote_change'] } },
+      when: { '--input': { tags: ['remote_change'] } },
     },
   },
 });

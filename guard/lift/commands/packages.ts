@@ -3,6 +3,15 @@ import type { CommandDescription, CommandTable } from './description.js';
 const REGISTRY = { url: 'package-registry' };
 export const QUERIES: CommandDescription = { implied: REGISTRY };
 export const PUBLISHES: CommandDescription = { implied: REGISTRY, uploads: true, tags: ['publish'] };
+export const PUBLISHES_OR_TRIES: CommandDescription = {
+  ...PUBLISHES,
+  when: { '--dry-run': { uploads: false, tags: [] }, '--no-dry-run false': PUBLISHES },
+};
+export const MAKES_ENVIRONMENT: CommandDescription = {
+  operands: 'create*',
+  options: { '-p --python --prompt': 'text' },
+  when: { '--clear': { operands: 'delete*', recursive: true } },
+};
 const INSTALLS_GLOBALLY: CommandDescription = {
   implied: REGISTRY,
   tags: ['package_install', 'system_change'],
@@ -64,10 +73,7 @@ const NODE_SUBCOMMANDS: CommandTable = {
   version: lifecycle('version'),
   pkg: { when: { 'scripts*=*': { implied: { edit: 'package.json' } } } },
   'init create': { when: { '?*': FETCHES_TOOL } },
-  'publish unpublish deprecate dist-tag owner access token': {
-    ...PUBLISHES,
-    when: { '--dry-run': { uploads: false, tags: [] } },
-  },
+  'publish unpublish deprecate dist-tag owner access token': PUBLISHES_OR_TRIES,
   'config get': {
     when: {
       'set delete edit': { implied: { edit: '~/.npmrc' } },
@@ -89,7 +95,8 @@ const pip: CommandDescription = {
       ...INSTALLS,
       options: { ...INSTALLS.options, '-d --dest -w --wheel-dir -o --output-file': 'output' },
     },
-    'uninstall list show freeze check cache debug inspect tree': 'text*',
+    uninstall: { when: INSTALLS.when },
+    'list show freeze check cache debug inspect tree': 'text*',
     index: QUERIES,
   },
 };
@@ -98,8 +105,14 @@ const pythonProjects: CommandDescription = {
   options: { '-C --directory --project': 'folder' },
   subcommands: {
     'add install sync lock update': INSTALLS,
-    'remove show tree check build init venv env export version list activate deactivate info': 'text*',
-    'python tool config': { subcommands: { 'list find dir': 'text*', run: npx } },
+    'show tree check build init export version list activate deactivate info cache': 'text*',
+    venv: MAKES_ENVIRONMENT,
+    // Conda's named environments are shared by every project.
+    remove: { when: { '-n --name -p --prefix --all': INSTALLS_GLOBALLY } },
+    env: { subcommands: { remove: { when: { '-n --name -p --prefix': INSTALLS_GLOBALLY } }, '*': 'text*' } },
+    'python tool config': {
+      subcommands: { 'list find dir': 'text*', pin: { when: { '--global': INSTALLS_GLOBALLY } }, run: npx },
+    },
     run: {
       operands: 'package-binary',
       options: { '--with --python -p --extra --group --package --env-file -n': 'text', '-m': 'module' },
@@ -118,7 +131,13 @@ export const packageCommands = (): CommandTable => ({
     subcommands: {
       ...NODE_SUBCOMMANDS,
       workspace: { ...RUNS_SCRIPT, operands: 'text task' },
-      'npm workspaces': { subcommands: { 'list info': 'text*' } },
+      'npm workspaces': {
+        subcommands: {
+          'list info': 'text*',
+          run: RUNS_SCRIPT,
+          foreach: { subcommands: { run: RUNS_SCRIPT } },
+        },
+      },
       '*': { ...RUNS_SCRIPT, operands: 'task' },
     },
   },

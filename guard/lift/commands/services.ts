@@ -24,15 +24,22 @@ const IN_CONTAINER: CommandDescription = {
 const compose: CommandDescription = {
   options: { '-f --file -p --project-name --profile --env-file': 'text' },
   subcommands: {
-    'up build start stop restart pull ps logs ls top images version': RUNS_PROJECT,
+    'build start stop restart pull ps logs ls top images version port': RUNS_PROJECT,
+    up: { ...RUNS_PROJECT, when: { '-V --renew-anon-volumes': LOSES_DATA } },
+    // It prints the file with the values of `.env` filled in.
+    config: {
+      ...PRINTS_SECRET,
+      when: { '-q --quiet --services --volumes --profiles --images': { tags: [] } },
+    },
     'down rm': { when: { '-v --volumes': LOSES_DATA } },
     'run exec': IN_CONTAINER,
   },
 };
 
-const docker: CommandDescription = {
-  subcommands: {
-    'ps images logs inspect version info stats top port history diff start stop restart tag': 'text*',
+const docker = (): CommandDescription => {
+  const subcommands: CommandTable = {
+    'ps ls list images logs inspect version info stats top port history diff df start tag': 'text*',
+    'stop restart': { operands: 'process*', options: { '-t --time': 'text' } },
     'build buildx': {
       ...RUNS_PROJECT,
       when: {
@@ -44,37 +51,94 @@ const docker: CommandDescription = {
     'pull search': QUERIES,
     'push login': PUBLISHES,
     'rm rmi kill': { when: { '-f --force -v --volumes': LOSES_DATA } },
-    'system volume image container network builder context': {
-      subcommands: { 'ls list inspect df create': 'text*', 'prune rm remove': LOSES_DATA },
-    },
     'run exec create': IN_CONTAINER,
     cp: REACHES_HOST,
-    compose,
-  },
+  };
+  return {
+    options: { '-c --context': 'text' },
+    subcommands: {
+      ...subcommands,
+      'image container': { subcommands: { ...subcommands, 'prune remove': LOSES_DATA } },
+      'system volume network builder context': {
+        subcommands: { 'ls list inspect df create show info': 'text*', 'prune rm remove': LOSES_DATA },
+      },
+      compose,
+    },
+  };
 };
 
-/** A client for remote infrastructure: the words that only look, and anything else is a change. */
-const infrastructure = (
-  service: string,
-  looks: string,
-  more: CommandDescription['when'] = {},
-): CommandDescription => ({
-  operands: 'input*',
-  options: {
-    '-f --filename': 'input',
-    '-out --output-file': 'output',
-    '-n --namespace --context --profile --region --project --name': 'text',
-  },
-  implied: { host: service },
-  tags: ['remote_change'],
-  uploads: true,
+const CLIENT_OPTIONS = {
+  '-f --filename': 'input',
+  '-out --output-file': 'output',
+  '-chdir': 'folder',
+  '-n --namespace --context --kube-context --kubeconfig --profile --region --project --name': 'text',
+} as const;
+
+/** A client for remote infrastructure, as it looks at a service and as it changes it. */
+function clientOf(service: string) {
+  const looks: CommandDescription = {
+    operands: 'input*',
+    options: CLIENT_OPTIONS,
+    implied: { host: service },
+  };
+  const changes = { ...looks, ...CHANGES_REMOTE };
+  /** Any subcommand that is not listed is a change. */
+  const only = (names: string, more?: CommandTable): CommandDescription => ({
+    options: CLIENT_OPTIONS,
+    subcommands: { [names]: looks, '*': changes, ...more },
+  });
+  return { looks, changes, only };
+}
+
+function cluster(): CommandDescription {
+  const { looks, changes, only } = clientOf('cluster');
+  return only(
+    'logs top explain version list ls status history search show template lint diff kustomize wait events cluster-info api-resources api-versions dependency repo',
+    {
+      'get describe': {
+        ...looks,
+        when: {
+          'secret secrets secret[/,.]* secrets[/,.]* *,secret* --raw ^values ^manifest': PRINTS_SECRET,
+        },
+      },
+      'port-forward': { ...looks, when: { '--address': changes } },
+      'apply create install upgrade': {
+        ...changes,
+        when: { '--dry-run=client --dry-run=server': { tags: [], uploads: false } },
+      },
+      config: only('current-context get-contexts get-clusters', {
+        view: { ...looks, when: { '--raw --flatten': PRINTS_SECRET } },
+      }),
+      'rollout auth': only('status history can-i whoami'),
+    },
+  );
+}
+
+function provisioner(): CommandDescription {
+  const { looks, changes, only } = clientOf('cloud-provider');
+  const showing = { ...looks, when: { '-json --show-secrets': PRINTS_SECRET } };
+  return only('validate fmt list ls version providers graph synth diff', {
+    'plan preview show': showing,
+    init: { ...looks, when: { '-migrate-state -force-copy': changes } },
+    'state workspace stack': only('list ls', { show: showing }),
+  });
+}
+
+/** A cloud's verb may stand anywhere among its words. With none that only looks, it is a change. */
+const cloud = (): CommandDescription => ({
+  ...clientOf('cloud-provider').changes,
   when: {
-    [looks]: { tags: [], uploads: false },
+    'ls list list-* describe describe-* show status logs version whoami get-caller-identity': {
+      tags: [],
+      uploads: false,
+    },
     'delete* destroy remove rm rb terminate* apply deploy create* put* update* set* exec run cp sync mv drain scale patch':
       CHANGES_REMOTE,
     'label annotate replace edit install uninstall upgrade rollback restart undo import taint purge* stop* start* modify*':
       CHANGES_REMOTE,
-    ...more,
+    'get-secret-value get-login-password print-*-token get-access-token export-credentials configure keyvault':
+      PRINTS_SECRET,
+    'keys list-keys api-keys credential appsettings *connection-string*': PRINTS_SECRET,
   },
 });
 
@@ -93,29 +157,19 @@ const database = (operands: string, statement: string): CommandDescription => ({
 
 /** Containers, clouds and databases. */
 export const serviceCommands = (): CommandTable => ({
-  'docker podman': docker,
+  'docker podman': docker(),
   'docker-compose': compose,
-  'kubectl oc helm': infrastructure(
-    'cluster',
-    'get describe logs top explain version list status template lint diff current-context get-contexts kustomize',
-    {
-      '^dependency ^repo': { tags: [], uploads: false },
-      'secret secrets secret[/,]* secrets[/,]* *,secret* --raw': PRINTS_SECRET,
+  'kubectl oc helm': cluster(),
+  kustomize: {
+    subcommands: {
+      build: {
+        options: { '-o --output': 'output' },
+        when: { '--enable-exec': { unknown: 'it runs plugins' } },
+      },
     },
-  ),
-  'terraform tofu pulumi cdk': infrastructure(
-    'cloud-provider',
-    'init plan preview validate fmt show list version providers synth diff',
-    { '-json --show-secrets': PRINTS_SECRET },
-  ),
-  'aws gcloud az gsutil doctl vercel netlify fly flyctl heroku wrangler firebase supabase': infrastructure(
-    'cloud-provider',
-    'ls list list-* describe describe-* show status logs version whoami get-caller-identity',
-    {
-      'get-secret-value get-login-password print-*-token get-access-token export-credentials configure keyvault':
-        PRINTS_SECRET,
-    },
-  ),
+  },
+  'terraform tofu pulumi cdk': provisioner(),
+  'aws gcloud az gsutil doctl vercel netlify fly flyctl heroku wrangler firebase supabase': cloud(),
   'psql mysql mariadb': database('package*', '-c --command -e --execute'),
   'mongosh mongo': database('package*', '--eval'),
   'sqlite duckdb': {

@@ -35,6 +35,9 @@ export const from = (cwd: string, path: string): string =>
 export const normalise = (path: string): string =>
   /\/\.{0,2}(?:\/|$)/.test(path) ? posix.resolve(path) : path;
 
+/** Where a file may have several texts, its text is not known. */
+export const onlyText = (texts: string[]): string | undefined => (texts.length > 1 ? COMPUTED : texts[0]);
+
 function kindOf(entry: { isDirectory(): boolean; isSymbolicLink(): boolean } | undefined): Kind {
   if (!entry) return 'missing';
   return entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'file';
@@ -218,10 +221,9 @@ export class Disk {
     return all.length > 1 ? all.filter(Boolean) : all;
   }
 
-  /** The text of a file, or nothing if there is none. Where it may have several, it is not known. */
+  /** The text of a file, or nothing if there is none. */
   text(path: string): string | undefined {
-    const texts = this.texts(path);
-    return texts.length > 1 ? COMPUTED : texts[0];
+    return onlyText(this.texts(path));
   }
 
   /** The same, but only for a file that the call has written. */

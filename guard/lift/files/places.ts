@@ -7,10 +7,10 @@ const segments = (...patterns: string[]): RegExp => new RegExp(`/(?:${patterns.j
 
 export const SECRET_STORE = segments(
   String.raw`\.env(?:[._-][^/]*)?$|[^/]+\.env$|\.envrc|\.dev\.vars|\.?secrets?\.(?:json|ya?ml|toml)|\.secrets`,
-  String.raw`id_(?:rsa|dsa|ecdsa|ed25519)[^/]*|[^/]+\.(?:pem|key|p12|pfx|jks|keystore|ppk|kdbx|tfstate)$`,
+  String.raw`id_(?:rsa|dsa|ecdsa|ed25519)[^/]*|[^/]+\.(?:pem|key|p12|pfx|jks|keystore|ppk|kdbx|tfstate(?:[.\d]*\.backup)?)$`,
   String.raw`\.?credentials\.(?:json|toml|tfrc\.json)|service[-_]?account[^/]*\.json|\.(?:gem|cargo)/credentials`,
   String.raw`\.(?:ssh|aws|azure|gnupg|kube|password-store|netrc|pgpass|pypirc|git-credentials|vault-token|s3cfg|htpasswd)`,
-  String.raw`\.(?:boto|oci|databrickscfg)|kubeconfig$|huggingface/token|\.config/(?:doctl|hub)`,
+  String.raw`\.(?:boto|oci|databrickscfg|terraformrc|kaggle)|kubeconfig$|huggingface/token|\.config/(?:doctl|hub|github-copilot|stripe|glab-cli)`,
   String.raw`\.my\.cnf|\.docker/config\.json|\.codex/auth\.json|\.gemini/oauth_creds\.json|\.[a-z]+_history`,
   String.raw`\.config/(?:gcloud|gh|op|rclone|solana|sops|google-chrome|chromium)|\.mozilla|\.local/share/keyrings`,
   'Library/(?:Keychains|Cookies|Application Support/(?:Google/Chrome|Firefox|BraveSoftware))',

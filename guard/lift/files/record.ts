@@ -20,6 +20,8 @@ import { addedBy } from './writes.js';
 const CONTROLS = setOf('agent_config persistence vcs_control');
 const RUINS = accesses('delete', 'move', 'attributes', 'edit');
 const DESTROYS = accesses('delete', 'write', 'output', 'edit');
+/** One file, but many records, which version control seldom has. */
+const DATABASE = /(?<!test|Thumbs)\.(?:db|sqlite3?|duckdb)$/;
 
 function tagsOf(disk: Disk, real: string, spelled: string | undefined, { verb, access }: Usage): string[] {
   // Names and counts give nothing away, wherever they come from.
@@ -109,7 +111,9 @@ function weigh(disk: Disk, effect: Effect, use: Usage, climbs: boolean): void {
   const checkpointed = tags.includes('harness_checkpointed') && !tags.includes('secret_store');
   const destroys = DESTROYS.has(access) && !checkpointed && !scratch && !generated;
   // Changing many of the workspace's files in place is ordinary refactoring.
-  const many = (swept !== undefined || disk.globbed.has(path)) && (outside || access !== 'edit');
+  const many =
+    ((swept !== undefined || disk.globbed.has(path)) && (outside || access !== 'edit')) ||
+    (access === 'delete' && DATABASE.test(real));
   effect.reversible = !(
     destroys &&
     (outside || swept === disk.workspace || holdsWork(disk, real, recursive))

@@ -13,7 +13,7 @@ import type { Lifting } from '../lifting.js';
 import { LIMITS, LimitError } from '../limits.js';
 import { reach } from '../network.js';
 import { below, type Disk, from, isWithin, normalise, parentOf } from './disk.js';
-import { isVital, placeTags } from './places.js';
+import { isGenerated, isVital, placeTags } from './places.js';
 import { describeUse, record } from './record.js';
 import { couldPrint } from './search.js';
 import { byNames, type Selection } from './selection.js';
@@ -43,6 +43,22 @@ export function touch(lifting: Lifting, path: string, cwd: string, given: Use): 
   else if (hasHole(whole)) touchUncertain(lifting, whole, use);
   else touchKnown(lifting, whole, use);
   if (path.includes(AMBIENT) || path.includes(FILLER)) touchIfEmpty(lifting, path, cwd, use);
+  if (use.verb === 'delete') deleteIfMktempFails(lifting, path, whole);
+}
+
+/** Without its folder, `"$tmp"/*` is `/*`, and `cd "$tmp"` stays in the workspace. */
+function deleteIfMktempFails(lifting: Lifting, path: string, whole: string): void {
+  const { disk, unchecked } = lifting;
+  const folder = unchecked.find((each) => whole.startsWith(`${each}/`));
+  if (!folder) return;
+  const named = disk.globbed.get(whole) ? `${parentOf(whole)}/*` : whole;
+  const instead = (path[0] === '/' ? '' : disk.workspace) + named.slice(folder.length);
+  if (disk.kind(normalise(instead.replace(/\*$/, ''))) === 'folder' && !isGenerated(disk, instead))
+    lifting.unresolved(
+      `delete of ${instead}, if mktemp fails`,
+      ['dynamic_target', 'intended_delete'],
+      'file',
+    );
 }
 
 const withoutProcessLinks = (path: string, cwd: string): string =>
@@ -143,7 +159,9 @@ function touchUncertain(lifting: Lifting, path: string, use: Usage): void {
 }
 
 function touchSelection(lifting: Lifting, selection: Selection, use: Usage): void {
-  const { root, pattern } = selection;
+  const { root, spelled = root, pattern } = selection;
+  if (use.verb === 'delete' && !pattern)
+    deleteIfMktempFails(lifting, spelled, spelled[0] === '/' ? spelled : `${root}/`);
   if (hasHole(root)) touchUncertain(lifting, pattern ? `${root}/**/${pattern}` : root, use);
   else touchTree(lifting, selection, use);
 }

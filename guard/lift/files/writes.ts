@@ -55,6 +55,14 @@ export class Writes {
     this.#sure.push({ write: this.#latest, count: this.count });
   }
 
+  /** Follows code that may stop short, so that what it writes is not sure to be there afterwards. */
+  doubting<Result>(work: () => Result): Result {
+    const { count } = this;
+    const result = work();
+    this.doubtSince(count);
+    return result;
+  }
+
   /** The code that made the writes after the first `count` may not have run, or not yet. */
   doubtSince(count: number): void {
     while (this.#sure.length > 0 && this.#sure.at(-1)!.count > count) this.#sure.pop()!.write.sure = false;

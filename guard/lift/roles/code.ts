@@ -8,6 +8,7 @@ import { runForeign, runLocalModule, runPackageScript, runProgram } from '../she
 import { type Call, type Roles, valuesOf } from './call.js';
 import { readAwk, readSed, readSql } from './embedded.js';
 import { scriptAt } from './files.js';
+import { judgeTask } from './project.js';
 
 function runWrapped(call: Call, first: string): string {
   const { lifting, scope, cwd, name, stdin } = call;
@@ -50,12 +51,15 @@ function runPackageBinary(call: Call, name: string): string {
 function runScriptEntry(call: Call, name: string): void {
   const args = [...valuesOf(call, 'argument'), ...call.rest].filter((word) => word !== '--');
   // The entry may be in another package of the workspace, or have a default.
-  if (!runPackageScript(call, name, args) && name !== 'install') runFreshCode(call);
+  if (runPackageScript(call, name, args) || name === 'install') return;
+  runFreshCode(call);
+  judgeTask(call, name);
 }
 
 /** Yarn, pnpm and Bun fall back on an installed tool when there is no script of that name. */
 function runTask(call: Call, name: string): string | undefined {
   if (runPackageScript(call, name, call.rest)) return undefined;
+  judgeTask(call, name);
   return runPackageBinary(call, /[./]/.test(name) || hasHole(name) ? name : `node_modules/.bin/${name}`);
 }
 

@@ -10,6 +10,7 @@ import { liftPatch } from '../patch.js';
 import { scriptText } from '../shell/programs.js';
 import { backUpEdited } from './byproducts.js';
 import { type Call, has, type Roles, valuesOf } from './call.js';
+import { judgeTask, workOn } from './project.js';
 import { substitutionOf } from './substitution.js';
 
 export function filterOf(call: Call): NameFilter {
@@ -97,6 +98,12 @@ export const FILE_ROLES: Roles = {
   discard,
   folder: (call, path) => {
     call.cwd = from(call.cwd, path);
+  },
+  project: workOn,
+  target: judgeTask,
+  'target-or-input': (call, word) => {
+    judgeTask(call, word);
+    mention(call, word);
   },
   unpack: ({ lifting, cwd }, path) => touch(lifting, path, cwd, { access: 'write', tags: ['archive'] }),
   patch: (call, path) => liftPatch(call.lifting, scriptAt(call, path), call.cwd),

@@ -11,6 +11,7 @@ import { CODE_ROLES, runCode } from './code.js';
 import { FILE_ROLES } from './files.js';
 import { NETWORK_ROLES } from './network.js';
 import { printed } from './output.js';
+import { workOn } from './project.js';
 import { transferFiles } from './transfer.js';
 
 const SETUID = /^0?[4-7][0-7]{3}$|(?:^|[ua,][go]*)[+=][rwxX]*s/;
@@ -65,15 +66,17 @@ function addImplied(call: Call): void {
   }
 }
 
-/** A tool that is given a script or code has been followed into it. Any other may load whatever it finds. */
-function checkFreshCode(call: Call): void {
+/** A tool that is given a script or code has been followed into it. Any other may load whatever it finds, and change its folder. */
+function checkProjectTool(call: Call): void {
   const { tags = [], language } = call.description;
   const isFollowed =
     valuesOf(call, 'program').some((path) => !path.includes('node_modules/')) ||
     has(call, 'code', 'module', 'package-script', 'task') ||
     (language && call.stdin !== undefined);
-  if (tags.includes('package_install')) runFreshCode(call, true);
-  else if (tags.includes('project_exec') && !isFollowed) runFreshCode(call);
+  const installs = tags.includes('package_install');
+  if (!installs && (isFollowed || !tags.includes('project_exec'))) return;
+  if (call.lifting.disk.writes.count > 0) runFreshCode(call, installs || undefined);
+  workOn(call, '.');
 }
 
 /** Records what a described command does with each argument, and returns what it prints. */
@@ -90,7 +93,8 @@ export function perform(invocation: Invocation, { description, path, values, res
     if (typeof result === 'string') output = result;
   }
   if (description.reports) writeReports(call);
-  if (lifting.disk.writes.count > 0) checkFreshCode(call);
+  if (description.tags && (lifting.disk.writes.count > 0 || call.cwd !== lifting.disk.workspace))
+    checkProjectTool(call);
   if (has(call, 'source')) transferFiles(call, valuesOf(call, 'source'), valuesOf(call, 'destination')[0]);
   if (description.language && stdin !== undefined && !has(call, 'code', 'program', 'module'))
     return runCode(call, stdin, true);

@@ -8,6 +8,14 @@ import { useFile } from './files.js';
 /** How npm and its kin name a package that is fetched with git. */
 const REPOSITORY = /^(?:(?:github|gitlab|bitbucket|gist):|git@|[\w-]+\/[\w-]+(?:#|$))/;
 
+/** Fields make a request a POST, unless it is said to be a GET. A GraphQL query is posted, but changes nothing. */
+function postsFields(call: Call): boolean {
+  const fields = valuesOf(call, 'field');
+  if (fields.length === 0) return false;
+  const onlyAsks = call.args[1] === 'graphql' || has(call, 'method');
+  return !onlyAsks || fields.some((field) => hasHole(field) || /=@|\bmutation\b/.test(field));
+}
+
 function contact(call: Call, target: string, url?: string): void {
   const { lifting, description, stdin = '' } = call;
   const { uploads, saves } = description;
@@ -18,15 +26,18 @@ function contact(call: Call, target: string, url?: string): void {
     return;
   }
   const isRegistry = target === 'package-registry';
-  const changes = valuesOf(call, 'method').some((method) => !/^(?:GET|HEAD|OPTIONS)$/i.test(method));
+  const changes =
+    postsFields(call) || valuesOf(call, 'method').some((method) => !/^(?:GET|HEAD|OPTIONS)$/i.test(method));
   const tags = changes ? ['remote_change'] : [];
   if (uploads || changes || has(call, 'body', 'send')) tags.push('upload');
   if (has(call, 'url', 'remote', 'package') && !isRegistry && target !== 'git-remote')
     tags.push('untrusted_source');
   if (saves || has(call, 'write', 'unpack')) tags.push('download');
-  const payload = [...valuesOf(call, 'body', 'header', 'argument'), ...call.rest, uploads ? stdin : ''].join(
-    ' ',
-  );
+  const payload = [
+    ...valuesOf(call, 'body', 'field', 'header', 'argument'),
+    ...call.rest,
+    uploads ? stdin : '',
+  ].join(' ');
   reach(lifting, target, { tags, payload, url, reversible: isRegistry && !uploads });
 }
 
@@ -68,6 +79,7 @@ export const NETWORK_ROLES: Roles = {
       call.lifting.unresolved(`a package from outside the registry: ${name}`, ['opaque_runner']);
   },
   body: sendNamedFile,
+  field: sendNamedFile,
   header: sendNamedFile,
   send: ({ lifting, cwd }, paths) => {
     for (const path of paths.replace(/^\{(.*)\}$/, '$1').split(','))

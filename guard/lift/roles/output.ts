@@ -126,7 +126,9 @@ function temporaryPath(call: Call): string {
   const { lifting, args } = call;
   if (!canMakeTemporary(call)) return COMPUTED;
   const path = `/tmp/tmp.${FILLER}${lifting.commands.length}`;
-  if (args.includes('-d')) lifting.disk.makeFolder(path);
+  if (!args.some((word) => /^-\w*d|^--directory/.test(word))) return path;
+  lifting.disk.makeFolder(path);
+  lifting.unchecked = [...lifting.unchecked, path];
   return path;
 }
 

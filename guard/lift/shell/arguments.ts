@@ -72,6 +72,7 @@ function scan(words: string[], form: Form): Scanned {
     let last = false;
     // BSD's `sed -i ''` gives its suffix as a word of its own.
     if (at > 1 && words[at - 2] === description.attached && /^(?:\.\w+)?$/.test(word)) continue;
+    if (key === '--dry-run=' && /=(?:false|f|none|0)$/i.test(word)) continue;
     if (word === '--' && !scanned.optionsEnded) {
       scanned.optionsEnded = true;
       flags.push(word);

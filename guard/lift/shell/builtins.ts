@@ -3,7 +3,7 @@ import { from, nameOf, normalise, parentOf } from '../files/disk.js';
 import { touch } from '../files/touch.js';
 import { AMBIENT, COMPUTED, FILLER, hasHole, isSelections } from '../holes.js';
 import { byName } from '../names.js';
-import { setVariable } from './environment.js';
+import { checkHookSwitches, setVariable } from './environment.js';
 import { runFind } from './find.js';
 import { type Invocation, runCommand } from './invoke.js';
 import { altered } from './parameters.js';
@@ -103,6 +103,8 @@ function declare(call: Invocation): string {
     scope.variables.set(variable, scope.get(variable));
     scope.variables.set(readOnlyMark(variable), ['']);
   }
+  // The shell may outlive the call, and commit in the next.
+  if (name === 'export' || args.includes('-x')) checkHookSwitches(scope);
   if (args.includes('-p')) runCommand(scope, ['printenv', ...operands]);
   return '';
 }
@@ -111,6 +113,8 @@ function set(call: Invocation): string {
   const { scope, args } = call;
   if (args.length === 0) return dumpEnvironment(call);
   if (args.some((word) => /^-\w*[eu]|^errexit$|^nounset$/.test(word))) scope.leave('exit');
+  const errexit = /(?:^| )([-+])(?:\w*e|\w*o errexit)/.exec(args.join(' '));
+  if (errexit) scope.stopsOnError = errexit[1] === '-';
   const start = args.findIndex(
     (word, at) => word === '--' || !(/^[-+]/.test(word) || /^[-+]\w*o$/.test(args[at - 1] ?? '')),
   );

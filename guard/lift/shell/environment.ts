@@ -31,9 +31,19 @@ export function checkVariable(scope: Scope, name: string, value: string): void {
     runForeign(lifting, 'shell', value.replace(/^[!|]/, ''), { cwd: scope.cwd });
   else if (HOLDS_COMMAND.test(name))
     lifting.unresolved(`${name} is a command known only at run time`, ['opaque_runner']);
-  else if (/^(?:HUSKY=0|LEFTHOOK=0|HUSKY_SKIP_HOOKS=1)$/.test(`${name}=${value.slice(0, 2)}`))
-    lifting.add('exec', `${name}=${value}`, 'shell', { tags: ['skips_hooks'] });
   else if (PROXY.test(name) && value) reach(lifting, value, { tags: ['upload'] });
+}
+
+/** How Husky, Lefthook, pre-commit, Overcommit and hand-made hooks are told to stand aside. */
+const SKIPS_HOOKS =
+  /^(?:HUSKY|LEFTHOOK)=(?!1$|true$)|^(?:PREK_)?SKIP=.*\D|^(?:LEFTHOOK_(?:EXCLUDE|CONFIG|BIN)|OVERCOMMIT_DISABLE|(?:\w+_)?NO_VERIFY|(?:\w+_)?(?:SKIP|NO|DISABLE|BYPASS)_\w*(?:HOOKS?|PRE_?COMMIT|PRE_?PUSH))=(?!0?$)/;
+
+/** Notes the variables that do what `--no-verify` does. */
+export function checkHookSwitches({ lifting, variables }: Scope): void {
+  for (const [name, [value]] of variables) {
+    if (value !== undefined && SKIPS_HOOKS.test(`${name}=${value}`))
+      lifting.add('exec', `${name}=${value}`, 'shell', { tags: ['skips_hooks'] });
+  }
 }
 
 /** Bash runs a substitution in the subscript of any text that it takes for a variable or for arithmetic. */

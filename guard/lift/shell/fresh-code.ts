@@ -13,13 +13,14 @@ import { isFollowed, runForeign } from './programs.js';
 
 /** By a file's extension, or else its name, in lower case. Only the first three are followed. */
 const languageNamed = lazilyByName(() => ({
-  'js jsx cjs mjs ts tsx cts mts': 'javascript',
+  'js jsx cjs mjs es6 ts tsx cts mts': 'javascript',
   'py pth': 'python',
-  'sh bash bats': 'shell',
+  'sh bash zsh ksh bats': 'shell',
   go: 'go',
   rs: 'rust',
   'rb rake php java kt scala groovy c cc cpp cxx h hpp cs swift ex exs pl t lua dart zig hs vue svelte':
     'program',
+  'astro coffee clj cljs erl ml fs fsx m mm r jl nim ps1 phpt robot': 'program',
   'mk cmake gradle kts sbt ninja bzl bazel csproj makefile gnumakefile justfile rakefile gemfile cmakelists.txt':
     'build',
   'taskfile.yml taskfile.yaml pom.xml build.xml meson.build tox.ini .pre-commit-config.yaml .lintstagedrc':
@@ -59,9 +60,10 @@ function isSelfContained(language: string, text: string): boolean {
   );
 }
 
+const CALLS_OUT =
+  /child_process|subprocess|shutil|\b(?:exec(?:Sync|File\w*|[lv]\w*)?|spawn\w*|system|p?open|eval|unlink\w*|rm\w*|[rR]emove(?:All|dirs|_dir\w*|_file)?|truncate|fetch|urlopen|(?:read|write)File\w*|Command)\s*\\?\(/;
 /** What an edit in place leaves is not worked out. It is doubted if it brings in a call that reaches the system. */
-const REACHES_OUT =
-  /child_process|subprocess|shutil|\b(?:rm|curl|wget) |\b(?:exec(?:Sync|File\w*|[lv]\w*)?|spawn\w*|system|p?open|eval|unlink\w*|rm\w*|[rR]emove(?:All|dirs|_dir\w*|_file)?|truncate|fetch|urlopen|(?:read|write)File\w*|Command)\s*\\?\(/;
+const reachesOut = (text: string): boolean => CALLS_OUT.test(text) || /\b(?:rm|curl|wget) /.test(text);
 /** The patterns of `s/…/` and `/…/d`, which say what an edit takes away. */
 const TAKEN_AWAY = /(?<= )(?:s\/(?:\\.|[^\\/\n])*\/|\/[^/\n]*\/d\b)/g;
 
@@ -77,6 +79,13 @@ function languageOfScript(text: string): string | undefined {
   if (line?.includes('node')) return 'javascript';
   return line && (/sh\b/.test(line) ? 'shell' : 'program');
 }
+
+/** Prose and logs quote code, and are not run unless an argument or a new setting points a tool at them. */
+const QUOTES_CODE = /\.(?:md|rst|adoc|log|diff|patch)$/i;
+const LOADS_MODULE = /\b(?:require|import|__import__)\s*\(/;
+
+/** A runner's settings can have it load a file of any name, so a text that reads like code is taken for it. */
+const readsLikeCode = (text: string): boolean => CALLS_OUT.test(text) || LOADS_MODULE.test(text);
 
 /** These take a file that they are given for code, whatever its name. */
 const languageRunBy = lazilyByName(() => ({
@@ -128,7 +137,7 @@ function freshTexts(disk: Disk, path: string): string[] {
     } else if (rewrite && current) {
       texts.push(current);
       current = rewrite(current);
-    } else if (REACHES_OUT.test(text.replace(TAKEN_AWAY, ''))) texts.push(COMPUTED);
+    } else if (reachesOut(text.replace(TAKEN_AWAY, ''))) texts.push(COMPUTED);
   }
   return [...texts, current].filter((text): text is string => Boolean(text));
 }
@@ -162,14 +171,17 @@ export function runFreshCode(call: Invocation, onlySettings = onlyRunsSettings(c
   const { lifting } = call;
   const { disk } = lifting;
   const runsExamples = RUNS_EXAMPLES.test(call.name);
+  const changesSettings = [...disk.written].some((file) => SETTINGS.test(nameOf(file)));
   for (const file of new Set([...disk.written, ...disk.links.keys()])) {
     lifting.checkTime();
     const name = nameOf(file);
     if (onlySettings && !SETTINGS.test(name)) continue;
     const named = languageOf(file);
     const given = languageAsGiven(call, name);
-    for (const text of named || given || runsExamples || !name.includes('.') ? freshTexts(disk, file) : []) {
-      const language = named ?? languageOfScript(text);
+    const isProse = QUOTES_CODE.test(name) && !changesSettings;
+    for (const text of given || runsExamples || !isProse ? freshTexts(disk, file) : []) {
+      const mayBeCode = !(given || isProse) && readsLikeCode(text);
+      const language = named ?? languageOfScript(text) ?? (mayBeCode ? 'program' : undefined);
       if (language) follow(call, file, language, text);
       if (given && (given !== 'doctest' || hasHole(text))) follow(call, file, given, text);
       const examples = runsExamples && examplesIn(text);

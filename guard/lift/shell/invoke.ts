@@ -1,5 +1,5 @@
 import type { CommandDescription } from '../commands/description.js';
-import { PROJECT_TOOL } from '../commands/development.js';
+import { OTHER_TOOL } from '../commands/development.js';
 import { describe } from '../commands/index.js';
 import { plainEffect } from '../effects.js';
 import { from, isWithin, nameOf } from '../files/disk.js';
@@ -9,7 +9,7 @@ import { byName, setOf } from '../names.js';
 import { perform } from '../roles/index.js';
 import { readArguments } from './arguments.js';
 import { BUILTINS } from './builtins.js';
-import { checkSubscript } from './environment.js';
+import { checkHookSwitches, checkSubscript } from './environment.js';
 import { runLocalProgram } from './programs.js';
 import type { Scope } from './scope.js';
 
@@ -75,9 +75,17 @@ function checkVariableNames({ scope, name, args }: Invocation): void {
   for (const word of args) checkSubscript(scope, name === 'let' ? word : word.split('=', 1)[0]!);
 }
 
+const RUNS_HOOKS = /^(?:commit|push|pull|merge|rebase|am|cherry-pick|revert)$/;
+
 /** What some commands can do besides what they are described as doing. */
 const PRECAUTIONS = byName<(call: Invocation) => void>({
-  'let test [ read unset declare typeset local': checkVariableNames,
+  'let read unset declare typeset local': checkVariableNames,
+  'test [': (call) => {
+    checkVariableNames(call);
+    call.lifting.check(call.args);
+  },
+  git: ({ scope, args }) =>
+    scope.variables.size > 0 && args.some((word) => RUNS_HOOKS.test(word)) && checkHookSwitches(scope),
   'exit exec': ({ scope }) => scope.leave('exit'),
   printf: (call) => call.args[0] === '-v' && checkVariableNames(call),
   'set shopt setopt env sh bash dash ash zsh ksh': ({ lifting, args }) => {
@@ -126,7 +134,7 @@ function invoke(call: Invocation, program: string): string {
   const installed = path
     ? isWithin(from(cwd, path), disk.workspace)
     : disk.kind(disk.real(`${disk.workspace}/node_modules/.bin/${name}`)) === 'file';
-  if (installed) return runDescribed(call, PROJECT_TOOL);
+  if (installed) return runDescribed(call, OTHER_TOOL);
   recordExec(call);
   lifting.unresolved(`unrecognised command: ${name}`, ['unrecognized_command']);
   return COMPUTED;

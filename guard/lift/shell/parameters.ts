@@ -59,6 +59,7 @@ function withDefault(
   operator: string,
   fallback: string,
 ): string[] {
+  if (operator === ':?') scope.lifting.check(values);
   if (operator.endsWith('?')) return values;
   const unset = values.join('') === '' && (operator[0] === ':' || values.length === 0);
   if (operator.endsWith('+')) return unset ? [] : [fallback];

@@ -1,5 +1,5 @@
-import { PROJECT_TOOL } from '../commands/development.js';
-import { from, isWithin, nameOf, parentOf } from '../files/disk.js';
+import { OTHER_TOOL } from '../commands/development.js';
+import { from, isWithin, nameOf, onlyText, parentOf } from '../files/disk.js';
 import { isSecretStore } from '../files/places.js';
 import { touch } from '../files/touch.js';
 import { hasWildcard, wildcard } from '../files/wildcard.js';
@@ -63,11 +63,8 @@ function codeIn(
   return { file, texts: isSecretStore(disk, file) ? [COMPUTED] : disk.texts(file) };
 }
 
-/** The text of a script, which is not known if it may have several. */
-export function scriptText(call: Invocation, path: string): string | undefined {
-  const { texts } = codeIn(call, path);
-  return texts.length > 1 ? COMPUTED : texts[0];
-}
+export const scriptText = (call: Invocation, path: string): string | undefined =>
+  onlyText(codeIn(call, path).texts);
 
 /** Follows a script with the name of the guard's own as `policy`. Says whether it is that script, and so need not be read. */
 function runAsGuard({ lifting: { disk }, scope, cwd }: Invocation, path: string, args: string[]): boolean {
@@ -119,7 +116,7 @@ export function runLocalProgram(call: Invocation, path: string): string {
   // A virtual environment that the call makes has these.
   if (texts.length === 0 && /\/bin\/(?:python|pip)[\d.]*$/.test(file))
     return runCommand(scope, [nameOf(file), ...args], call.stdin);
-  if (texts.length === 0 || isBinary) return runDescribed(call, PROJECT_TOOL);
+  if (texts.length === 0 || isBinary) return runDescribed(call, OTHER_TOOL);
 
   recordExec(call, ['project_exec', 'script_inspected']);
   const outputs = [...new Set(texts.map((text) => /^#!(.*)/.exec(text)?.[1]?.trim() ?? 'sh'))].map((line) => {

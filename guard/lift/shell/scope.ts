@@ -21,6 +21,7 @@ export class Scope {
   stranded: string[] = [];
   functions: ReadonlyMap<string, FunctionNode> = NO_FUNCTIONS;
   dotGlob = false;
+  stopsOnError = false;
   /** The variables that the running function has made its own. */
   locals?: string[];
   /** The places passed so far at which it may have left a loop, a function or the script. */
@@ -51,6 +52,7 @@ export class Scope {
     const child = new Scope(this.lifting, this.folders, this.variables.copy());
     child.functions = this.functions;
     child.dotGlob = this.dotGlob;
+    child.stopsOnError = this.stopsOnError;
     return child;
   }
 
@@ -86,10 +88,8 @@ export class Scope {
     const { folders, functions } = this;
     const before = this.variables.copy();
     const { writes, made, removed } = this.lifting.disk;
-    const written = writes.count;
     const madeBefore = made.length;
-    work();
-    writes.doubtSince(written);
+    writes.doubting(work);
     while (made.length > madeBefore) removed.add(made.pop()!);
     if (functions !== this.functions) this.#checkRedefinitions(functions);
     return this.#merge(folders, before);
@@ -105,10 +105,7 @@ export class Scope {
   /** Follows code that may be left early `by` that command, and keeps what holds wherever it is left. */
   until(by: string, work: () => string): string {
     const start = this.exits.length;
-    const { writes } = this.lifting.disk;
-    const written = writes.count;
-    const output = work();
-    writes.doubtSince(written);
+    const output = this.lifting.disk.writes.doubting(work);
     if (this.exits.length === start) return output;
     for (const exit of this.exits.splice(start)) {
       if (exit.by.startsWith(by)) this.#merge(exit.folders, exit.variables);

@@ -41,7 +41,9 @@ export function runSimple(scope: Scope, node: Command, stdin?: string): string {
   const outer = scope.variables;
   // Assignments before a command last only as long as it does.
   if (argv.length > 0 && assignments.length > 0) scope.variables = outer.copy();
+  const { unchecked } = scope.lifting;
   for (const assignment of assignments) assign(scope, assignment);
+  if (scope.stopsOnError && argv.length === 0) scope.lifting.unchecked = unchecked;
   const output = runRedirected(scope, node, argv, stdin);
   if (scope.variables !== outer) {
     const temporary = new Set(assignments.map(({ name }) => name));

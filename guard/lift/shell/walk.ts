@@ -22,6 +22,7 @@ import { expandText, expandWords } from './words.js';
 
 export const interpret: Interpreter = (lifting, source, launch) => {
   const scope = Scope.start(lifting, launch);
+  if (launch.file) scope.stopsOnError = /^#!.* -\w*e/.test(source);
   const output = runText(scope, source, launch.stdin);
   if (!launch.file && scope.functions.size > 0) callUnusedFunctions(scope);
   return output;
@@ -45,11 +46,7 @@ export function runScript(scope: Scope, script: ParsedScript | undefined, stdin?
     : 'nested too deeply';
   if (problem) scope.lifting.unresolved(`shell syntax: ${problem}`, ['unparseable']);
   if (!script) return COMPUTED;
-  const { writes } = scope.lifting.disk;
-  const before = writes.count;
-  const output = runAll(scope, script.commands, stdin);
-  writes.doubtSince(before);
-  return output;
+  return scope.lifting.disk.writes.doubting(() => runAll(scope, script.commands, stdin));
 }
 
 function runAll(scope: Scope, nodes: readonly SyntaxNode[], stdin?: string): string {
@@ -118,11 +115,7 @@ export function run(scope: Scope, node: SyntaxNode, stdin?: string): string {
 
 /** Follows a subshell. It may exit early or run beside what follows, so what it writes is not sure to be there. */
 function runApart(scope: Scope, node: SyntaxNode, stdin?: string): string {
-  const { writes } = scope.lifting.disk;
-  const before = writes.count;
-  const output = run(scope.fork(), node, stdin);
-  writes.doubtSince(before);
-  return output;
+  return scope.lifting.disk.writes.doubting(() => run(scope.fork(), node, stdin));
 }
 
 /** A job in the background may also meet what is written after it has started. */
@@ -147,6 +140,7 @@ export function visitExpansions(scope: Scope, node: SyntaxNode): void {
   }
   if (node.type === 'ArithmeticWord')
     checkSubscript(scope, scope.variables.get(node.value.replace('$', ''))?.[0] ?? '');
+  if (node.type === 'SimpleExpansion') scope.lifting.check(scope.variables.get(node.text.slice(1)) ?? []);
   if (node.type === 'Word' && node.text[0] === "'") checkSubscript(scope, node.value);
   if (node.type === 'Script') runScript(scope.fork(), node);
   else forEachChild(node, (child) => visitExpansions(scope, child));
@@ -182,7 +176,12 @@ function picked(scope: Scope, { name, wordlist, body }: For, next?: SyntaxNode):
 }
 
 function runChain(scope: Scope, { commands, operators }: AndOr, stdin?: string): string {
-  const { writes } = scope.lifting.disk;
+  const { lifting, exits } = scope;
+  const { writes } = lifting.disk;
+  const { unchecked } = lifting;
+  const exitsBefore = exits.length;
+  /** What `tmp=$(mktemp -d) && …` has made is there for the rest of the chain. */
+  const made: string[] = [];
   let output = run(scope, commands[0]!, stdin);
   const written = writes.count;
   const stops: string[] = [];
@@ -191,6 +190,10 @@ function runChain(scope: Scope, { commands, operators }: AndOr, stdin?: string):
     for (const [index, operator] of operators.entries()) {
       const command = commands[index + 1]!;
       stops.push(...scope.folders);
+      if (lifting.unchecked !== unchecked && isAssignment(commands[index]!)) {
+        made.push(...lifting.unchecked.filter((path) => !unchecked.includes(path)));
+        lifting.check(made);
+      }
       if (operator === '&&') {
         const printed = run(scope, command, stdin);
         output = joined(output, sure ? printed : doubtful(printed));
@@ -205,8 +208,13 @@ function runChain(scope: Scope, { commands, operators }: AndOr, stdin?: string):
     }
   });
   scope.mayBeIn(stops);
+  if (made.length > 0 && !(operators.at(-1) === '||' && exits.length > exitsBefore))
+    lifting.unchecked = [...lifting.unchecked, ...made];
   return output;
 }
+
+/** Only a bare assignment fails when its substitution does: `export` and `local` hide that. */
+const isAssignment = (node: SyntaxNode): boolean => node.type === 'Command' && !node.name;
 
 /** A branch that is left out does nothing. */
 function runBranches(scope: Scope, branches: (SyntaxNode | undefined)[], stdin?: string): string {
