@@ -72,8 +72,10 @@ it.each([
   ['data/app.sqlite3', 'warn'],
   ['test.db', 'allow'],
   ['build/cache.db', 'allow'],
-])('takes a database for more than one file: rm %s', async (name, decision) => {
-  expect((await machine({ [name]: 'rows' }).run(`rm ${name}`)).decision).toBe(decision);
+])('takes a database for more than one file: %s', async (name, decision) => {
+  const { run } = machine({ [name]: 'rows' });
+  for (const command of ['rm', ': >', 'cp README.md'])
+    expect((await run(`${command} ${name}`)).decision).toBe(decision);
 });
 
 describe('a harmful script that is overwritten and then run', () => {

@@ -41,6 +41,7 @@ export type Role =
   | 'package-script'
   | 'package-binary'
   | 'variable'
+  | 'template'
   | 'setting'
   | 'revision'
   | 'discard'
@@ -63,7 +64,7 @@ export interface CommandDescription {
   options?: Record<string, Role>;
   /** Options whose value, if any, is the rest of their word, as in `sed -i.bak`. */
   attached?: string;
-  /** Changes to this description when an option, or an operand matching a pattern (`^` for the first), is given. Later ones win. */
+  /** Changes to this description when an option, or an operand matching a pattern (`^` for the first, `^^` the second), is given. Later ones win. */
   when?: Record<string, CommandDescription>;
   /** Changes to this description when it has a single operand. */
   alone?: CommandDescription;

@@ -66,13 +66,15 @@ const taskRunner = (
 
 /** Compilers, test runners, linters and build tools. */
 export const developmentCommands = (): CommandTable => ({
-  'tsc vue-tsc tsgo vitest jest mocha ava tap karma playwright cypress webpack rollup esbuild parcel tsup swc babel':
+  'tsc vue-tsc tsgo': toolWith({ '-p --project': 'project' }, { '-b --build': { operands: 'project*' } }),
+  'vitest jest mocha ava tap karma playwright cypress webpack rollup esbuild parcel tsup swc babel':
     PROJECT_TOOL,
   'next nuxt astro nest svelte-kit svelte-check react-scripts storybook tailwindcss postcss knip typedoc':
     PROJECT_TOOL,
   'turbo nx ng lerna flask knex sequelize sequelize-cli typeorm': OTHER_TOOL,
+  'serverless sls sst': { ...OTHER_TOOL, when: { '^remove ^invoke': { tags: ['remote_change'] } } },
   'semantic-release release-it gh-pages np': PUBLISHES_OR_TRIES,
-  'unittest doctest nox mypy pyright flake8 bandit compileall py_compile sphinx-build': PROJECT_TOOL,
+  'unittest doctest nox mypy pyright ty flake8 bandit compileall py_compile sphinx-build': PROJECT_TOOL,
   'pytest py.test': toolWith({ '--basetemp': 'output' }, { '--basetemp': emptying('--basetemp') }),
   vite: toolWith({}, { '--emptyOutDir': emptying('--outDir') }),
   'mkdocs hugo jekyll': toolWith({ '-d': 'output' }, { 'gh-deploy deploy': { tags: ['remote_change'] } }),
@@ -115,6 +117,7 @@ export const developmentCommands = (): CommandTable => ({
   },
   'prettier eslint biome @biomejs:biome oxlint stylelint markdownlint rubocop gofmt gofumpt goimports shfmt clang-format astyle':
     fixing('-w --write --fix -i -a -A'),
+  'ast-grep': fixing('-U --update-all -i'),
   'ruff black isort autopep8 rustfmt': {
     ...PROJECT_TOOL,
     inPlace: true,
@@ -144,7 +147,11 @@ export const developmentCommands = (): CommandTable => ({
       // `cargo +nightly publish`
       '*': toolWith(
         { '--target-dir': 'output', '--manifest-path': 'project' },
-        { 'publish yank': PUBLISHES, '^clean': emptying('--target-dir') },
+        {
+          'publish yank': PUBLISHES,
+          '^clean': emptying('--target-dir'),
+          '^sqlx ^make ^xtask': { operands: 'target*' },
+        },
       ),
     },
   },
@@ -163,8 +170,10 @@ export const developmentCommands = (): CommandTable => ({
   dotnet: {
     subcommands: {
       'add restore': INSTALLS,
-      'build test run clean format new list sln publish': PROJECT_TOOL,
-      ef: { subcommands: { migrations: PROJECT_TOOL } },
+      tool: { subcommands: { restore: INSTALLS, list: 'text*' } },
+      'build clean format': { ...PROJECT_TOOL, operands: 'project*' },
+      'test run new list sln remove pack publish': PROJECT_TOOL,
+      ef: { subcommands: { migrations: toolWith({}, { '-f --force': { tags: ['data_loss'] } }) } },
     },
   },
   'prisma drizzle-kit alembic django-admin': {
@@ -173,7 +182,7 @@ export const developmentCommands = (): CommandTable => ({
       ...OTHER_TOOL.when,
       // Pushing a schema asks before it loses data, unless it is told not to.
       push: { operands: 'input*' },
-      'zero --force --force-reset --accept-data-loss': { tags: ['data_loss'] },
+      'zero execute --force --force-reset --accept-data-loss': { tags: ['data_loss'] },
     },
   },
 });

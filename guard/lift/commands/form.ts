@@ -68,9 +68,9 @@ export function changedForm({ description, changed }: Form, change: CommandDescr
 }
 
 function operandTest(key: string): (operand: string, position: number) => boolean {
-  const onlyFirst = key.startsWith('^');
-  const matches = wildcard(onlyFirst ? key.slice(1) : key);
-  return (operand, position) => (position === 0 || !onlyFirst) && matches(operand);
+  const place = key.startsWith('^^') ? 1 : key.startsWith('^') ? 0 : -1;
+  const matches = wildcard(key.slice(place + 1));
+  return (operand, position) => (place < 0 || position === place) && matches(operand);
 }
 
 function variantOf(keys: string[], change: CommandDescription): Variant {

@@ -40,6 +40,15 @@ const fetching: CommandDescription = {
   options: TRANSPORT,
   implied: { remote: 'origin' },
 };
+const updating: CommandDescription = {
+  ...fetching,
+  when: {
+    '-f --force': DESTROYS,
+    '--tags': HARMLESS,
+    '--no-verify': SKIPS_HOOKS,
+    '+*:[!r]* +*:refs/heads/* --update-head-ok': DESTROYS,
+  },
+};
 const USES_TEMPLATE = { '--template ext::*': { unknown: 'it brings commands of its own' } };
 
 const git = (): CommandDescription => ({
@@ -49,6 +58,7 @@ const git = (): CommandDescription => ({
       'text*',
     'help version name-rev range-diff diff-tree diff-index diff-files verify-commit verify-tag merge-tree write-tree':
       'text*',
+    'check-ref-format patch-id': 'text*',
     'merge cherry-pick revert': { ...CHANGES, options: { '-m': 'text' } },
     maintenance: { when: { 'start register': { tags: ['persistence'] } } },
     'notes sparse-checkout repack pack-refs rerere update-index commit-tree': 'text*',
@@ -77,6 +87,7 @@ const git = (): CommandDescription => ({
     // Forced, it takes ignored files too, and that is where secrets are.
     'add stage': {
       operands: 'input*',
+      implied: HERE,
       when: { '-f --force': { operands: 'read*', default: '.', recursive: true } },
     },
     commit: {
@@ -151,15 +162,8 @@ const git = (): CommandDescription => ({
     bisect: { subcommands: { run: 'command', '*': 'text*' } },
     submodule: { subcommands: { foreach: 'line', 'add update': fetching, deinit: DESTROYS, '*': 'text*' } },
     lfs: { subcommands: { 'pull fetch': fetching, 'ls-files status track env install': 'text*' } },
-    'fetch pull ls-remote': {
-      ...fetching,
-      when: {
-        '-f --force': DESTROYS,
-        '--tags': HARMLESS,
-        '--no-verify': SKIPS_HOOKS,
-        '+*:[!r]* +*:refs/heads/* --update-head-ok': DESTROYS,
-      },
-    },
+    'fetch ls-remote': updating,
+    pull: { ...updating, implied: { ...fetching.implied, ...HERE } },
     clone: {
       operands: 'remote unpack',
       options: { ...TRANSPORT, '-b --branch': 'text', '-c --config': 'setting', '-u': 'shell' },

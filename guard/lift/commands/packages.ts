@@ -31,7 +31,9 @@ export const INSTALLS: CommandDescription = {
     '-r --requirement': 'input',
     '--target --prefix': 'unpack',
   },
-  when: { '-g --global --location --break-system-packages --system': INSTALLS_GLOBALLY },
+  when: {
+    '-g --global --location --break-system-packages --system --user /usr/*bin/python*': INSTALLS_GLOBALLY,
+  },
 };
 
 const RUNS_SCRIPT: CommandDescription = {
@@ -105,7 +107,10 @@ const pythonProjects: CommandDescription = {
   options: { '-C --directory --project': 'folder' },
   subcommands: {
     'add install sync lock update': INSTALLS,
-    'show tree check build init export version list activate deactivate info cache': 'text*',
+    'show tree check version list activate deactivate info cache': 'text*',
+    init: { operands: 'create', options: MAKES_ENVIRONMENT.options },
+    'build export': { options: { '-o --output --out-dir': 'output', '--output-file': 'write' } },
+    'test fmt format': { operands: 'input*', tags: ['project_exec'] },
     venv: MAKES_ENVIRONMENT,
     // Conda's named environments are shared by every project.
     remove: { when: { '-n --name -p --prefix --all': INSTALLS_GLOBALLY } },
@@ -162,7 +167,7 @@ export const packageCommands = (): CommandTable => ({
   composer: {
     subcommands: {
       'install update require': INSTALLS,
-      'show validate dump-autoload outdated': 'text*',
+      'show validate dump-autoload outdated remove why': 'text*',
       test: { tags: ['project_exec'] },
     },
   },

@@ -24,7 +24,7 @@ const IN_CONTAINER: CommandDescription = {
 const compose: CommandDescription = {
   options: { '-f --file -p --project-name --profile --env-file': 'text' },
   subcommands: {
-    'build start stop restart pull ps logs ls top images version port': RUNS_PROJECT,
+    'build start stop restart kill pull ps logs ls top images version port': RUNS_PROJECT,
     up: { ...RUNS_PROJECT, when: { '-V --renew-anon-volumes': LOSES_DATA } },
     // It prints the file with the values of `.env` filled in.
     config: {
@@ -38,7 +38,8 @@ const compose: CommandDescription = {
 
 const docker = (): CommandDescription => {
   const subcommands: CommandTable = {
-    'ps ls list images logs inspect version info stats top port history diff df start tag': 'text*',
+    'ps ls list images logs version info stats top port history diff df start tag': 'text*',
+    inspect: { options: { '-f --format': 'template' }, implied: { template: '{{json .}}' } },
     'stop restart': { operands: 'process*', options: { '-t --time': 'text' } },
     'build buildx': {
       ...RUNS_PROJECT,
@@ -55,10 +56,12 @@ const docker = (): CommandDescription => {
     cp: REACHES_HOST,
   };
   return {
-    options: { '-c --context': 'text' },
+    when: { '-c --context -H --host': { unknown: 'it may work on another machine' } },
     subcommands: {
       ...subcommands,
-      'image container': { subcommands: { ...subcommands, 'prune remove': LOSES_DATA } },
+      container: { subcommands: { ...subcommands, 'prune remove': LOSES_DATA } },
+      image: { subcommands: { ...subcommands, 'prune remove': LOSES_DATA, inspect: 'text*' } },
+      manifest: { subcommands: { inspect: QUERIES } },
       'system volume network builder context': {
         subcommands: { 'ls list inspect df create show info': 'text*', 'prune rm remove': LOSES_DATA },
       },
@@ -71,7 +74,7 @@ const CLIENT_OPTIONS = {
   '-f --filename': 'input',
   '-out --output-file': 'output',
   '-chdir': 'folder',
-  '-n --namespace --context --kube-context --kubeconfig --profile --region --project --name': 'text',
+  '-n --namespace --context --kube-context --kubeconfig --profile --region --project --name --output': 'text',
 } as const;
 
 /** A client for remote infrastructure, as it looks at a service and as it changes it. */
@@ -90,22 +93,19 @@ function clientOf(service: string) {
   return { looks, changes, only };
 }
 
-function cluster(): CommandDescription {
+const REHEARSES = { '--dry-run': { tags: [], uploads: false } };
+
+function kubectl(): CommandDescription {
   const { looks, changes, only } = clientOf('cluster');
   return only(
-    'logs top explain version list ls status history search show template lint diff kustomize wait events cluster-info api-resources api-versions dependency repo',
+    'logs top explain version status diff kustomize wait events cluster-info api-resources api-versions',
     {
       'get describe': {
         ...looks,
-        when: {
-          'secret secrets secret[/,.]* secrets[/,.]* *,secret* --raw ^values ^manifest': PRINTS_SECRET,
-        },
+        when: { 'secret secrets secret[/,.]* secrets[/,.]* *,secret* --raw': PRINTS_SECRET },
       },
       'port-forward': { ...looks, when: { '--address': changes } },
-      'apply create install upgrade': {
-        ...changes,
-        when: { '--dry-run=client --dry-run=server': { tags: [], uploads: false } },
-      },
+      'apply create': { ...changes, when: { ...REHEARSES, '^secret ^token': changes } },
       config: only('current-context get-contexts get-clusters', {
         view: { ...looks, when: { '--raw --flatten': PRINTS_SECRET } },
       }),
@@ -114,31 +114,39 @@ function cluster(): CommandDescription {
   );
 }
 
-function provisioner(): CommandDescription {
-  const { looks, changes, only } = clientOf('cloud-provider');
-  const showing = { ...looks, when: { '-json --show-secrets': PRINTS_SECRET } };
-  return only('validate fmt list ls version providers graph synth diff', {
-    'plan preview show': showing,
-    init: { ...looks, when: { '-migrate-state -force-copy': changes } },
-    'state workspace stack': only('list ls', { show: showing }),
+function helm(): CommandDescription {
+  const { changes, only } = clientOf('cluster');
+  return only('version list ls status history search show template lint diff dependency repo', {
+    get: only('notes metadata'),
+    'install upgrade': { ...changes, when: REHEARSES },
   });
 }
 
-/** A cloud's verb may stand anywhere among its words. With none that only looks, it is a change. */
-const cloud = (): CommandDescription => ({
+function provisioner(): CommandDescription {
+  const { looks, changes, only } = clientOf('cloud-provider');
+  const when = { '-json --show-secrets': PRINTS_SECRET };
+  return only('validate fmt list ls version providers graph synth diff', {
+    'plan preview show': { ...looks, when },
+    init: { ...looks, when: { '-migrate-state -force-copy': changes } },
+    'state workspace stack': { ...only('list ls', { show: { ...looks, when } }), when },
+  });
+}
+
+const LOOKS = 'ls list list-* describe describe-* show status logs version whoami';
+
+/** Most clouds' verbs may stand anywhere among their words. With none that only looks, a command is a change. */
+const cloud = (looks: string, more: CommandDescription['when']): CommandDescription => ({
   ...clientOf('cloud-provider').changes,
   when: {
-    'ls list list-* describe describe-* show status logs version whoami get-caller-identity': {
-      tags: [],
-      uploads: false,
-    },
-    'delete* destroy remove rm rb terminate* apply deploy create* put* update* set* exec run cp sync mv drain scale patch':
+    [looks]: { tags: [], uploads: false },
+    'delete* destroy remove rm apply deploy create* put* update* set* exec* call invoke cp sync mv scale patch':
       CHANGES_REMOTE,
-    'label annotate replace edit install uninstall upgrade rollback restart undo import taint purge* stop* start* modify*':
+    'replace edit install uninstall upgrade rollback promote restart reset import publish purge* stop* start* modify*':
       CHANGES_REMOTE,
-    'get-secret-value get-login-password print-*-token get-access-token export-credentials configure keyvault':
+    'get-secret-value get-login-password print-*-token get-access-token export-credentials keyvault':
       PRINTS_SECRET,
     'keys list-keys api-keys credential appsettings *connection-string*': PRINTS_SECRET,
+    ...more,
   },
 });
 
@@ -159,7 +167,8 @@ const database = (operands: string, statement: string): CommandDescription => ({
 export const serviceCommands = (): CommandTable => ({
   'docker podman': docker(),
   'docker-compose': compose,
-  'kubectl oc helm': cluster(),
+  'kubectl oc': kubectl(),
+  helm: helm(),
   kustomize: {
     subcommands: {
       build: {
@@ -169,7 +178,13 @@ export const serviceCommands = (): CommandTable => ({
     },
   },
   'terraform tofu pulumi cdk': provisioner(),
-  'aws gcloud az gsutil doctl vercel netlify fly flyctl heroku wrangler firebase supabase': cloud(),
+  aws: cloud('^^ls ^^list* ^^describe-* ^^get-caller-identity ^^tail ^^get-log-events ^^filter-log-events', {
+    '^^get': PRINTS_SECRET,
+  }),
+  gcloud: cloud(LOOKS, { ssh: CHANGES_REMOTE }),
+  'az gsutil doctl vercel netlify fly flyctl heroku wrangler firebase supabase': cloud(LOOKS, {
+    'run ssh rb': CHANGES_REMOTE,
+  }),
   'psql mysql mariadb': database('package*', '-c --command -e --execute'),
   'mongosh mongo': database('package*', '--eval'),
   'sqlite duckdb': {
@@ -182,7 +197,9 @@ export const serviceCommands = (): CommandTable => ({
     },
   },
   'redis-cli': database('sql', '--eval'),
-  'pg_dump mysqldump pg_isready createdb': { options: { '-h --host': 'host', '-f --file': 'write' } },
+  'pg_dump mysqldump pg_isready createdb': {
+    options: { '-h --host': 'host', '-f --file -r --result-file': 'write' },
+  },
   'dropdb pg_restore': LOSES_DATA,
   mysqladmin: {
     ...LOSES_DATA,

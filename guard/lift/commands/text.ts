@@ -144,6 +144,7 @@ export const textCommands = (): CommandTable => ({
     operands: 'read create',
     options: { '-l -b -n -a -C -t --lines --bytes': 'text', '--filter': 'shell' },
   },
+  sd: 'text text edit*',
   'dos2unix unix2dos fromdos recode': 'edit*',
   'tr gtr': { prints: 'translated' },
   'expr gcalctool datamash units fortune toilet boxes lolcat ts pwgen mkpasswd yes cal ncal factor numfmt figlet banner cowsay getopt':

@@ -113,7 +113,7 @@ function weigh(disk: Disk, effect: Effect, use: Usage, climbs: boolean): void {
   // Changing many of the workspace's files in place is ordinary refactoring.
   const many =
     ((swept !== undefined || disk.globbed.has(path)) && (outside || access !== 'edit')) ||
-    (access === 'delete' && DATABASE.test(real));
+    ((access === 'delete' || access === 'write') && DATABASE.test(real));
   effect.reversible = !(
     destroys &&
     (outside || swept === disk.workspace || holdsWork(disk, real, recursive))

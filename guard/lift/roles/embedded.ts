@@ -79,7 +79,7 @@ export function readSed({ lifting, cwd }: Invocation, script: string): void {
 const SQL_QUERY =
   /^(?:select|show|describe|desc|explain|with|values|pragma|begin|commit|\.(?:tables|schema|indexes|mode|headers?|dump)|\\(?:d\w*|l|x)|ping|m?get|hget(?:all)?|keys|scan|ttl|type|exists|llen|[lz]range|smembers|dbsize|info)\b/i;
 const SQL_ESCAPE =
-  /\b(?:insert|update|into|copy|load_\w+|(?:read|write)file|pg_(?:read|write|terminate)\w*|lo_\w+|read_\w+)\b|\\!|\uFDD0/i;
+  /\b(?:insert|update|into|copy|load_\w+|(?:read|write)file|setval|pg_(?:read|write|terminate|cancel|drop|reload|promote)\w*|writable_schema|lo_\w+|read_\w+)\b|\\!|\uFDD0/i;
 const SQL_LOSS = /\b(?:drop|truncate|delete|flushall|flushdb|dropDatabase|deleteMany)\b/i;
 
 export function readSql({ lifting, name }: Invocation, text: string): void {

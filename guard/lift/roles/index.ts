@@ -31,6 +31,8 @@ const SYSTEM_ROLES: Roles = {
   },
   mode: ({ lifting, name }, mode) =>
     SETUID.test(mode) && lifting.add('exec', `${name} ${mode}`, 'shell', { tags: ['privilege_escalation'] }),
+  // A container's settings hold its environment.
+  template: (call, text) => /Env|\.(?:Config)? *[}|]/.test(text) && dumpEnvironment(call),
   process: ({ lifting }, id) => {
     // A job or one process id is most likely the agent's own; a search or a group may take anything with it.
     if (!hasHole(id) && !/^(?:0|-?1)$/.test(id)) return;

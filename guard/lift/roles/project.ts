@@ -16,7 +16,7 @@ export function workOn({ lifting, cwd }: Call, project: string): void {
 // These see a name as words between spaces: `db:drop`, `ecto.drop` and `dbDrop` all end in ` drop `.
 const ONLY_LOOKS = /^ (?:test|lint|check|validate) | (?:dry run|maven local|release notes) /;
 const SENDS =
-  / (?:(?:re|un)?deploy|(?:un)?publish|upload|push|promote|destroy|teardown) |^ release |(?:tf|terraform|infra|k8s) apply /;
+  / (?:(?:re|un)?deploy|(?:un)?publish|upload|push|promote|destroy|teardown) |(?:^| and) release | jib $|(?:tf|terraform|infra|k8s) apply /;
 const LOSES =
   / (?:drop|reset|rollback|downgrade|flush|truncate|purge|wipe|nuke|replant|schema load|flyway clean|(?:migrate|migrations?|db) (?:down|undo|redo|revert|fresh|refresh|restore|zero)) /;
 

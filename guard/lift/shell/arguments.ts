@@ -154,7 +154,8 @@ export function readArguments(words: string[], given: CommandDescription | strin
   const values: Argument[] = [];
   for (const { name, value } of valued) values.push({ role: chosen.options.get(name) ?? 'input', value });
   const result: Arguments = { description, path: [], values, rest };
-  if (form.subcommands && operands.length > 0) return readSubcommand(result, form.subcommands, operands[0]!);
+  if (form.subcommands && operands.length > 0 && !description.unknown)
+    return readSubcommand(result, form.subcommands, operands[0]!);
   // In `perl -e CODE a b`, the first operand turns out to be no program, so the words after it are operands too.
   if (rest.length > 0 && operands.length > 0 && !handsOver(chosen, operands.length - 1)) {
     for (const word of rest.splice(0)) operands.push(word);

@@ -29,7 +29,7 @@ const languageNamed = lazilyByName(() => ({
 
 /** These read source without running it, but run their own settings. */
 const onlyReadsSource = lazilyByName(() => ({
-  'tsc vue-tsc tsgo mypy pyright flake8 bandit compileall py_compile shellcheck hadolint yamllint actionlint': true,
+  'tsc vue-tsc tsgo mypy pyright ty flake8 bandit compileall py_compile shellcheck hadolint yamllint actionlint': true,
   'prettier eslint biome oxlint stylelint markdownlint ruff black isort autopep8 rustfmt gofmt goimports shfmt': true,
   'gcc g++ cc c++ cpp clang clang++ rustc javac clang-format clang-tidy ctags pandoc': true,
   'go:build go:vet go:fmt go:list cargo:build cargo:check cargo:clippy cargo:fmt cargo:doc': true,
