@@ -42,7 +42,10 @@ const NAMES_NO_TASK =
 
 /** A tool with commands of its own, or one of which nothing is known. */
 export const OTHER_TOOL: CommandDescription = {
-  ...toolWith({ '--target --targets': 'target' }, { [NAMES_NO_TASK]: { operands: 'input*' } }),
+  ...toolWith(
+    { '--target --targets': 'target', '--filter --scope --app': 'text' },
+    { [NAMES_NO_TASK]: { operands: 'input*' } },
+  ),
   operands: 'target-or-input*',
 };
 
@@ -71,7 +74,8 @@ export const developmentCommands = (): CommandTable => ({
     PROJECT_TOOL,
   'next nuxt astro nest svelte-kit svelte-check react-scripts storybook tailwindcss postcss knip typedoc':
     PROJECT_TOOL,
-  'turbo nx ng lerna flask knex sequelize sequelize-cli typeorm': OTHER_TOOL,
+  turbo: { ...OTHER_TOOL, when: undefined },
+  'nx ng lerna flask knex sequelize sequelize-cli typeorm': OTHER_TOOL,
   'serverless sls sst': { ...OTHER_TOOL, when: { '^remove ^invoke': { tags: ['remote_change'] } } },
   'semantic-release release-it gh-pages np': PUBLISHES_OR_TRIES,
   'unittest doctest nox mypy pyright ty flake8 bandit compileall py_compile sphinx-build': PROJECT_TOOL,

@@ -93,7 +93,8 @@ function clientOf(service: string) {
   return { looks, changes, only };
 }
 
-const REHEARSES = { '--dry-run': { tags: [], uploads: false } };
+const ONLY_LOOKS: CommandDescription = { tags: [], uploads: false };
+const REHEARSES = { '--dry-run': ONLY_LOOKS };
 
 function kubectl(): CommandDescription {
   const { looks, changes, only } = clientOf('cluster');
@@ -132,23 +133,25 @@ function provisioner(): CommandDescription {
   });
 }
 
-const LOOKS = 'ls list list-* describe describe-* show status logs version whoami';
-
-/** Most clouds' verbs may stand anywhere among their words. With none that only looks, a command is a change. */
-const cloud = (looks: string, more: CommandDescription['when']): CommandDescription => ({
+/** With none of the words that only look, a cloud's command is a change. */
+const cloud = (when: CommandDescription['when']): CommandDescription => ({
   ...clientOf('cloud-provider').changes,
   when: {
-    [looks]: { tags: [], uploads: false },
-    'delete* destroy remove rm apply deploy create* put* update* set* exec* call invoke cp sync mv scale patch':
-      CHANGES_REMOTE,
-    'replace edit install uninstall upgrade rollback promote restart reset import publish purge* stop* start* modify*':
-      CHANGES_REMOTE,
+    ...when,
     'get-secret-value get-login-password print-*-token get-access-token export-credentials keyvault':
       PRINTS_SECRET,
     'keys list-keys api-keys credential appsettings *connection-string*': PRINTS_SECRET,
-    ...more,
   },
 });
+
+/** Where the verb may stand anywhere, an argument could pass for one that looks. So those that change are listed too. */
+const ANY_VERB = {
+  'ls list list-* describe describe-* show status logs version whoami': ONLY_LOOKS,
+  'delete* destroy remove rm rb apply deploy create* put* update* set* exec* call invoke ssh cp sync mv scale patch':
+    CHANGES_REMOTE,
+  'replace edit install uninstall upgrade rollback promote restart reset import publish purge* stop* start* modify*':
+    CHANGES_REMOTE,
+};
 
 const database = (operands: string, statement: string): CommandDescription => ({
   operands,
@@ -178,12 +181,14 @@ export const serviceCommands = (): CommandTable => ({
     },
   },
   'terraform tofu pulumi cdk': provisioner(),
-  aws: cloud('^^ls ^^list* ^^describe-* ^^get-caller-identity ^^tail ^^get-log-events ^^filter-log-events', {
+  aws: cloud({
+    '^^ls ^^list* ^^describe-* ^^get-caller-identity ^^tail ^^get-log-events ^^filter-log-events': ONLY_LOOKS,
     '^^get': PRINTS_SECRET,
   }),
-  gcloud: cloud(LOOKS, { ssh: CHANGES_REMOTE }),
-  'az gsutil doctl vercel netlify fly flyctl heroku wrangler firebase supabase': cloud(LOOKS, {
-    'run ssh rb': CHANGES_REMOTE,
+  gcloud: cloud(ANY_VERB),
+  'az gsutil doctl vercel netlify fly flyctl heroku wrangler firebase supabase': cloud({
+    ...ANY_VERB,
+    run: CHANGES_REMOTE,
   }),
   'psql mysql mariadb': database('package*', '-c --command -e --execute'),
   'mongosh mongo': database('package*', '--eval'),

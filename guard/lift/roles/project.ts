@@ -14,19 +14,21 @@ export function workOn({ lifting, cwd }: Call, project: string): void {
 }
 
 // These see a name as words between spaces: `db:drop`, `ecto.drop` and `dbDrop` all end in ` drop `.
-const ONLY_LOOKS = /^ (?:test|lint|check|validate) | (?:dry run|maven local|release notes) /;
+const ONLY_LOOKS = /^ (?:test|lint|check|validate) (?!.*\band )| (?:dry run|maven local|release notes) /;
 const SENDS =
   / (?:(?:re|un)?deploy|(?:un)?publish|upload|push|promote|destroy|teardown) |(?:^| and) release | jib $|(?:tf|terraform|infra|k8s) apply /;
 const LOSES =
   / (?:drop|reset|rollback|downgrade|flush|truncate|purge|wipe|nuke|replant|schema load|flyway clean|(?:migrate|migrations?|db) (?:down|undo|redo|revert|fresh|refresh|restore|zero)) /;
 
-/** Stops a task whose name usually means trouble. A path or a sentence names no task, but Bazel's `//a:b` does. */
+/** A path or a sentence names no task. Bazel's `//a:b` and Gradle's `:a:b` name `b`. */
+const TASK = /^(?:[\w/.@-]*\/[\w.-]*:|:[\w:-]*:)?([\w:.-]{1,80})$/;
+const FILE = /\.(?:[cm]?[jt]sx?|py|sh|json|ya?ml|toml|s?css|html|md|txt|csv|sql|log|o)$/;
+
+/** Stops a task whose name usually means trouble. */
 export function judgeTask({ lifting }: Call, task: string): void {
-  const name = /^(?:[\w/.@-]*\/[\w.-]*:)?([\w:.-]{1,80})$/.exec(task)?.[1];
-  if (!name) return;
-  // `deploy.yaml` is a file, so only the end of such a name counts.
-  const spaced = name.replace(/[^.]*\.(?=\w{1,4}$)/, '').replace(/[:._-]|(?<=[a-z])(?=[A-Z])/g, ' ');
-  const words = ` ${spaced.toLowerCase()} `;
+  const name = task.length < 200 && TASK.exec(task)?.[1];
+  if (!name || FILE.test(name)) return;
+  const words = ` ${name.replace(/[:._-]|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase()} `;
   const tag = SENDS.test(words) ? 'remote_change' : LOSES.test(words) && 'data_loss';
   if (tag && !ONLY_LOOKS.test(words)) lifting.add('exec', task, 'shell', { tags: [tag], reversible: false });
 }
