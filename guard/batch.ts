@@ -1,15 +1,30 @@
 import { setImmediate } from 'node:timers';
 
 /**
- * Gives `work` all the items that come in one turn of the event loop, so that they share what it pays for a lock
- * or a flush. If it throws, they all fail.
+ * Gives `work` the first item of a turn of the event loop at once, and the others together at its end. A lone call
+ * then waits for nothing, and a crowd shares what `work` pays for a lock or a flush. If it throws, they all fail.
  */
 export function batched<Item, Result>(work: (items: Item[]) => Result[]): (item: Item) => Promise<Result> {
-  const waiting: Item[] = [];
+  let others: Item[] | undefined;
+  let count = 0;
   let results: Promise<Result[]>;
+
+  function endTurn(): Result[] {
+    const items = others!;
+    others = undefined;
+    return items.length > 0 ? work(items) : [];
+  }
+
   return async (item) => {
-    const at = waiting.push(item) - 1;
-    if (at === 0) results = new Promise(setImmediate).then(() => work(waiting.splice(0)));
-    return (await results)[at]!;
+    if (others) {
+      const at = others.push(item) - 1;
+      return (await results)[at]!;
+    }
+    // A hook exits after one item, and its first timer would cost it half a millisecond.
+    if (++count > 1) {
+      others = [];
+      results = new Promise(setImmediate).then(endTurn);
+    }
+    return work([item])[0]!;
   };
 }
