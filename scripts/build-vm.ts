@@ -4,7 +4,7 @@ import { minifySync } from 'rolldown/utils';
 
 /** Properties that only the VM's own code reads or writes, and never by a computed name. */
 const INTERNAL = `
-  accepts against argument automata casesAt classes classesOf code constants depth field fieldAt findIn finish forget
+  accepts against argument automata casesAt classes classesOf code common constants depth field fieldAt findIn finish forget
   form found full held instruction isCrowded isFilled isIdle isPlain key kind labels loaded longest matcherAt measured
   measureOf mostSets names next nfa normalise numberOf of op other outputs path position previous question readIn
   register remember repeats reserve reset run scan scanItems search shape skip source start states step steps tests threads

@@ -10,7 +10,7 @@ export class Hole {
   }
 
   fill(bound: Json): Json {
-    return this.text ? this.text[0] + written(bound) + this.text[1] : bound;
+    return this.text?.join(written(bound)) ?? bound;
   }
 }
 

@@ -216,9 +216,8 @@ export function machineFor({ code, constants, classes, automata }: Image, cache:
 
 function numbersOf(cases: readonly string[]): Names {
   const numbers = new Names();
-  cases.forEach((name, at) => {
-    numbers.remember(name, at);
-  });
+  // Backwards, so that the first of equal cases is found.
+  for (let at = cases.length; at--; ) numbers.remember(cases[at]!, at);
   return numbers;
 }
 

@@ -7,8 +7,8 @@ export const interned = (text: string): string => Object.keys({ [text]: 0 })[0]!
 interface Entry {
   readonly key: string;
   readonly held: number;
-  /** The next in its bucket, and how many the bucket holds up to this one. */
-  other: Entry | undefined;
+  /** The next in its bucket, and how many the bucket holds from this one on. */
+  readonly other: Entry | undefined;
   readonly depth: number;
 }
 
@@ -18,7 +18,6 @@ const bucketOf = (name: string): number =>
 /** Numbers, by short strings. Hashing the whole of one, as a `Map` would, takes a third as long as a decision. */
 export class Names {
   readonly #buckets = new Array<Entry | undefined>(BUCKETS).fill(undefined);
-  readonly #lasts = [...this.#buckets];
 
   /** -1 if it has none. */
   numberOf(name: string): number {
@@ -29,21 +28,17 @@ export class Names {
 
   /** Whether adding `name` would make look-ups slow. */
   isCrowded(name: string): boolean {
-    return this.#lasts[bucketOf(name)]?.depth === CROWDED;
+    return this.#buckets[bucketOf(name)]?.depth === CROWDED;
   }
 
-  /** Names that came earlier are likelier to be common, so they are found first. A name keeps its first number. */
-  remember(name: string, number: number): void {
+  /** It hides any earlier number of that name. */
+  remember(name: string, held: number): void {
     const bucket = bucketOf(name);
-    const last = this.#lasts[bucket];
-    const entry = { key: interned(name), held: number, other: undefined, depth: 1 + (last?.depth ?? 0) };
-    if (last) last.other = entry;
-    else this.#buckets[bucket] = entry;
-    this.#lasts[bucket] = entry;
+    const other = this.#buckets[bucket];
+    this.#buckets[bucket] = { key: interned(name), held, other, depth: 1 + (other?.depth ?? 0) };
   }
 
   forget(): void {
     this.#buckets.fill(undefined);
-    this.#lasts.fill(undefined);
   }
 }

@@ -5,18 +5,20 @@ import type { Machine, Step } from './machine.js';
 import type { Names } from './names.js';
 import { OPERANDS, Op, type Operand } from './opcodes.js';
 import { MEASURES, type Measure } from './primitives/measures.js';
-import { ANY_KIND, type Field, Kind, kindOf } from './request.js';
+import { ANY_KIND, type Field, Kind, kindOf, type Request } from './request.js';
 import { MAX_LEARNT_TEXT } from './tuning.js';
 
 /** What one instruction asks about one field. Every question asks for its kind first, which is all that `load` does. */
 export interface Question {
   readonly field: Field;
+  /** The field's place in `COMMON`, or -1. */
+  readonly common: number;
   readonly kind: Kind | 0;
   /** The instruction's, or `number` where it compares a number as it stands. */
   readonly op: Op;
   /** The matcher or constant that the instruction names. */
   readonly against: Matcher | Json;
-  /** The cases of a `select`, or the names that the matcher has met. */
+  /** The cases of a `select`, or the names that a `scan`'s matcher has met. */
   readonly names: Names | undefined;
   /** What takes a number from the field, for `lt` and its like. */
   readonly measureOf: Measure['of'] | undefined;
@@ -37,31 +39,53 @@ export enum Answer {
   first,
 }
 
-/** The quick answers are apart from the rest, so that V8 makes them part of the loop that asks. */
-export function answerTo(question: Question, value: unknown): number {
-  const { kind, op, against, names } = question;
-  if (typeof value === 'string') {
-    const number = kind === Kind.string && names !== undefined ? names.numberOf(value) : -1;
-    if (number >= 0) return Answer.first + number;
-  } else if (value === undefined) {
-    if (kind === Kind.missing) return Answer.sameKind;
-  } else if (typeof value === 'boolean') {
-    if (kind === Kind.boolean) return value ? Answer.first : Answer.sameKind;
-  } else if (typeof value === 'number' && op === Op.number)
-    return Answer.first + orderOf(value, against as number);
-  return workOut(question, value);
-}
-
-function workOut({ kind, op, against, measureOf, longest }: Question, value: unknown): number {
+export function answerTo({ kind, op, against, names, measureOf, longest }: Question, value: unknown): number {
   if (kindOf(value) !== kind) return Answer.otherKind;
   if (isString(value) && value.length > longest) return Answer.tooVaried;
-  if (op === Op.load || op === Op.select) return Answer.sameKind;
+  if (op === Op.scan || op === Op.scan_items) {
+    const matcher = against as Matcher;
+    const number = matcher.numberOf(op === Op.scan ? matcher.scan(value)! : matcher.scanItems(value)!);
+    return number < 0 ? Answer.tooVaried : Answer.first + number;
+  }
+  if (op === Op.load) return value === true ? Answer.first : Answer.sameKind;
+  if (op === Op.select) return Answer.first + names!.numberOf(value as string);
   if (measureOf) return Answer.first + orderOf(measureOf(value), against as number);
-  if (op === Op.equals || op === Op.has) return Answer.first + compareValue(op, value, against as Json);
-  const matcher = against as Matcher;
-  const number = matcher.numberOf(op === Op.scan ? matcher.scan(value)! : matcher.scanItems(value)!);
-  return number < 0 ? Answer.tooVaried : Answer.first + number;
+  return Answer.first + compareValue(op, value, against as Json);
 }
+
+/** Most decisions read only these members. No longer path is written like one of them. */
+const COMMON = ['type', 'target', 'content', 'args_size'];
+
+/**
+ * `answerTo`, with short cuts that V8 makes part of the loop that asks. A member that is named in the code is read
+ * several times faster, and the processor learns what each usually holds.
+ */
+export function answerIn(request: Request, question: Question): number {
+  const { common } = question;
+  if (common === 0) return ifName(question, request.type);
+  if (common === 1) return ifName(question, request.target);
+  if (common === 2) return ifMissing(question, request.content);
+  if (common === 3) return ifNumber(question, request.args_size);
+  const value = question.field.findIn(request);
+  if (isString(value)) return ifName(question, value);
+  if (typeof value === 'boolean' && question.kind === Kind.boolean)
+    return value ? Answer.first : Answer.sameKind;
+  return value === undefined ? ifMissing(question, value) : ifNumber(question, value);
+}
+
+function ifName(question: Question, value: unknown): number {
+  const { names } = question;
+  const number = isString(value) && names !== undefined ? names.numberOf(value) : -1;
+  return number < 0 ? answerTo(question, value) : Answer.first + number;
+}
+
+const ifMissing = (question: Question, value: unknown): number =>
+  value === undefined && question.kind === Kind.missing ? Answer.sameKind : answerTo(question, value);
+
+const ifNumber = (question: Question, value: unknown): number =>
+  typeof value === 'number' && question.op === Op.number
+    ? Answer.first + orderOf(value, question.against as number)
+    : answerTo(question, value);
 
 /** A field as one run found it, and the tests that the run has made of it. */
 interface Found {
@@ -142,11 +166,12 @@ export function questionOf(machine: Machine, { source: { found, measured }, op, 
   const matcher = op === Op.scan || op === Op.scan_items ? machine.matcherAt(argument) : undefined;
   return {
     field: machine.fieldAt(found.path),
+    common: COMMON.indexOf(`${machine.constants[found.path]}`),
     kind: kindOf(found.loaded),
     // The first measure gives a number as it stands.
     op: measured === 0 && typeof found.loaded === 'number' ? Op.number : op,
     against: matcher ?? constant,
-    names: op === Op.select ? machine.casesAt(argument) : matcher?.names,
+    names: op === Op.select ? machine.casesAt(argument) : op === Op.scan ? matcher!.names : undefined,
     measureOf: MEASURES[measured!]?.of,
     width:
       Answer.first +

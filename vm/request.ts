@@ -30,27 +30,26 @@ export function kindOf(value: unknown): Kind | 0 {
 
 export type Request = Readonly<Record<string, unknown>>;
 
-/** Most decisions read only these. A property that is named in the code is read several times faster. */
-const COMMON_FIELDS = ['type', 'target', 'content', 'args_size'];
-
 /** A place in the request. */
 export class Field {
   readonly #path: readonly string[];
-  readonly #common: number;
   /** Only a name such as `constructor` needs the slower test for an own property. */
   readonly #mayBeInherited: boolean;
 
   constructor(path: readonly string[]) {
     this.#path = Array.from(path, interned);
-    this.#common = path.length === 1 ? COMMON_FIELDS.indexOf(path[0]!) : -1;
     this.#mayBeInherited = path.some((key) => key in Object.prototype);
   }
 
   findIn(request: Request): unknown {
-    const common = this.#common;
-    if (common < 0) return this.#follow(request);
-    if (common === 0) return request.type;
-    return common === 1 ? request.target : common === 2 ? request.content : request.args_size;
+    const path = this.#path;
+    let value: unknown = request;
+    for (let depth = 0; depth < path.length; depth++) {
+      const key = path[depth]!;
+      if (!isObject(value) || (this.#mayBeInherited && !Object.hasOwn(value, key))) return undefined;
+      value = value[key];
+    }
+    return value;
   }
 
   /** As `findIn`, but the request is unreadable unless the value is of one of the `kinds`. */
@@ -60,17 +59,6 @@ export class Field {
     if ((kind & kinds) === 0) throw this.#refusal(complaint(kind, kinds));
     if (kind === Kind.string && (value as string).length > MAX_REQUEST_BYTES)
       throw this.#refusal('longer than the limit of 16 MiB');
-    return value;
-  }
-
-  #follow(request: Request): unknown {
-    const path = this.#path;
-    let value: unknown = request;
-    for (let depth = 0; depth < path.length; depth++) {
-      const key = path[depth]!;
-      if (!isObject(value) || (this.#mayBeInherited && !Object.hasOwn(value, key))) return undefined;
-      value = value[key];
-    }
     return value;
   }
 

@@ -4,6 +4,7 @@ import type { Decision } from './program.js';
 import {
   Answer,
   type Asked,
+  answerIn,
   answerTo,
   gatherQuestions,
   keyOf,
@@ -31,10 +32,7 @@ export function decisionTree(machine: Machine, bytes: number): (request: Request
 
   function decide(request: Request): Decision {
     let next = table[0] as Next;
-    while (typeof next === 'number') {
-      const question = table[next] as Question;
-      next = table[next + answerTo(question, question.field.findIn(request))] as Next;
-    }
+    while (typeof next === 'number') next = table[next + answerIn(request, table[next] as Question)] as Next;
     if (next !== undefined) return next ?? machine.run(request);
     return room > 0 && ++runs > TREE_PAYS_AFTER_RUNS ? learn(request) : machine.run(request);
   }

@@ -84,10 +84,12 @@ export class Dfa {
     let state = start;
     let at = from;
     while (state >= 0) {
-      // The hot loop makes no call, so the table's address and length stay in registers.
+      // The hot loop makes no call, so the table's address and length stay in registers. `| 0` spares a check.
       for (const table = this.#table; at < to; at++) {
         const unit = text.charCodeAt(at);
-        const next = unit < ASCII ? table[state + unit]! : Entry.unseen;
+        if (unit >= ASCII) break;
+        const next = table[(state + unit) | 0]!;
+        if (next === Entry.allFound) return next;
         if (next <= 0) break;
         state = next;
       }

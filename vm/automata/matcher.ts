@@ -83,7 +83,7 @@ export class Matcher {
 
   #searchNormalised(text: string): Labels {
     const subjects = this.#form.normalise(text);
-    if (typeof subjects === 'string') return this.#searchSubject(subjects);
+    if (isString(subjects)) return this.#searchSubject(subjects);
     return unionOver(subjects, (subject) => this.#searchSubject(subject));
   }
 

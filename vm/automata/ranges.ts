@@ -23,6 +23,7 @@ export function boundsUpTo(bounds: Ranges, value: number): number {
 export const contains = (ranges: Ranges, value: number): boolean => (boundsUpTo(ranges, value) & 1) === 1;
 
 export function areEqual(left: Ranges, right: Ranges): boolean {
+  if (left === right) return true;
   if (left.length !== right.length) return false;
   for (let at = 0; at < left.length; at++) if (left[at] !== right[at]) return false;
   return true;
