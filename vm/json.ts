@@ -42,18 +42,23 @@ export function byCodePoint(left: string, right: string): number {
   return (left.codePointAt(at) ?? -1) - (right.codePointAt(at) ?? -1);
 }
 
+/** Most text has nothing to escape, and `JSON.stringify` is slow to start. */
+const quoted = (text: string): string =>
+  /[^ !#-[\]-\ud7ff]/.test(text) ? JSON.stringify(text) : `"${text}"`;
+
 /**
  * RFC 8785 text of a JSON value. Members that are `undefined` are left out.
  * `keyOrder` replaces the RFC's order, which is by UTF-16 unit.
  */
 export function canonicalJson(value: unknown, keyOrder?: (left: string, right: string) => number): string {
+  if (isString(value)) return quoted(value);
   if (typeof value === 'number' && !Number.isFinite(value)) throw new RangeError(`${value} has no JSON form`);
   if (isList(value)) return `[${value.map((item) => canonicalJson(item ?? null, keyOrder)).join(',')}]`;
   if (!isObject(value)) return JSON.stringify(value);
   let members = '';
   for (const key of Object.keys(value).sort(keyOrder)) {
     if (value[key] === undefined) continue;
-    members += `${members && ','}${JSON.stringify(key)}:${canonicalJson(value[key], keyOrder)}`;
+    members += `${members && ','}${quoted(key)}:${canonicalJson(value[key], keyOrder)}`;
   }
   return `{${members}}`;
 }

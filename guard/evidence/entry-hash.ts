@@ -1,5 +1,4 @@
-import { canonicalJson, isObject } from '../../vm/json.js';
-import { sha256 } from './digest.js';
+import { hashJson, sha256 } from './digest.js';
 import type { LogEntry } from './schemas.js';
 
 /** The hash that an entry ought to carry. `text` is the line that it was parsed from. May throw. */
@@ -14,7 +13,7 @@ export function entryHash(entry: LogEntry, text: string): string {
     throw new Error('a member appears twice');
   }
   const { entry_hash, signature, ...body } = entry;
-  return sha256(text.includes('\\') ? canonicalJson(body) : canonicalUnescaped(body));
+  return hashJson(body);
 }
 
 /** True only if `text` is the RFC 8785 form of its parsed `value`, at a tenth of the cost of writing that form. */
@@ -48,17 +47,6 @@ function shortestLength(value: unknown, sorted: boolean): number {
     }
   }
   return Math.max(2, length);
-}
-
-/** `canonicalJson` at twice the speed, for a value none of whose text needs an escape. */
-function canonicalUnescaped(value: unknown): string {
-  if (typeof value === 'string') return `"${value}"`;
-  if (Array.isArray(value)) return `[${value.map(canonicalUnescaped)}]`;
-  if (!isObject(value)) return canonicalJson(value);
-  let members = '';
-  for (const key of Object.keys(value).sort())
-    members += `${members && ','}"${key}":${canonicalUnescaped(value[key])}`;
-  return `{${members}}`;
 }
 
 function countMembers(json: string): number {
