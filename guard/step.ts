@@ -2,6 +2,7 @@ import { canonicalJson } from '../vm/json.js';
 import type { Verdict } from '../vm/program.js';
 import { type Assessment, type Case, taintOf } from './assess.js';
 import { hashJson } from './evidence/digest.js';
+import { PANIC } from './evidence/vocabulary.js';
 import { redact } from './lift/secrets.js';
 import { addCost, ceilingWithin, SESSION_BUDGET, withReportedCost } from './limits.js';
 import { withOrigin, withProvenance, withVerdict } from './provenance.js';
@@ -55,8 +56,6 @@ export function step(subject: Case, stored: Session, panic: string | undefined, 
   if (decision === 'warn') return settle(subject, session, assessment, answer);
   return deny(subject, session, assessment, violations(subject, assessment));
 }
-
-export const PANIC = '__hushspec_panic__';
 
 export function panicked(why: string): Finding {
   return { decision: 'deny', matched_rule: PANIC, reason: `emergency panic mode is active: ${why}` };

@@ -3,6 +3,7 @@ import { type Decision, type Program, VERDICTS, type Verdict } from '../../vm/pr
 import { addOwnContext, assembleReceipt, type ReceiptOptions, summariseContent } from './receipt.js';
 import type { Receipt } from './schemas.js';
 import { CUT } from './scrub.js';
+import { PANIC } from './vocabulary.js';
 
 type Members = Readonly<Record<string, unknown>>;
 
@@ -47,7 +48,6 @@ export interface CallRecord {
 }
 
 const MAX_REQUESTS = 256;
-const PANIC = '__hushspec_panic__';
 
 /** One receipt for a whole call. Its action and trace are those of the request that decided it. */
 export function callReceipt(

@@ -92,7 +92,7 @@ function impliedOutcome(decision: Verdict, mode: string): Receipt['enforcement']
 /** The schema demands a HushSpec version. This one says that the policy is not one HushSpec document. */
 const OTHER_FORMAT = '0.0.0';
 
-export function summarisePolicy(info?: ProgramInfo, { chain, signature }: Provenance = {}): PolicySummary {
+function summarisePolicy(info?: ProgramInfo, { chain, signature }: Provenance = {}): PolicySummary {
   const only = info?.policies.length === 1 ? info.policies[0] : undefined;
   const summary: PolicySummary = {
     spec_version: (only?.format === 'hushspec' && only.spec_version) || OTHER_FORMAT,

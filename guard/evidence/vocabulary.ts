@@ -27,3 +27,6 @@ export const OWN_CONTEXT = 'policyvm';
 
 /** The rule that denies every action while a policy's required signature does not verify. */
 export const POLICY_UNVERIFIED = '__hushspec_policy_unverified__';
+
+/** The rule that denies every action in a panic. */
+export const PANIC = '__hushspec_panic__';

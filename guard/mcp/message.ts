@@ -11,8 +11,8 @@ export interface Message {
   body: Payload;
 }
 
-export const PARSE_ERROR = -32700;
-export const INVALID_REQUEST = -32600;
+const PARSE_ERROR = -32700;
+const INVALID_REQUEST = -32600;
 
 /** Why a line is not passed on. `body` is what could be read of it. */
 export class Unreadable extends Error {

@@ -8,7 +8,7 @@ import type { Json, JsonObject } from '../../vm/json.js';
 export const sha256 = (content: string | Uint8Array): string =>
   `sha256:${createHash('sha256').update(content).digest('hex')}`;
 
-export const INFO = '.info {"policy_hash": "", "policies": []}';
+const INFO = '.info {"policy_hash": "", "policies": []}';
 export const ANY = '(missing null boolean number string list map)';
 export const LOAD_X = `load v0 ["x"] ${ANY}`;
 export const ALLOW = 'decide {"decision": "allow"}';
@@ -129,7 +129,7 @@ export const listLabels = (names: readonly Json[]): string =>
     .reduce((code, more) => `${code} | ${more}`, 'put "found" []');
 
 /** An automaton that finds label `i` in exactly the subject `texts[i]`, and one more label in any subject. */
-export function exactAutomaton(form: string, texts: readonly string[]): string {
+function exactAutomaton(form: string, texts: readonly string[]): string {
   const chains = texts.map((text, label) => {
     const steps = Array.from(text, (character) => `char (${character.codePointAt(0)})`);
     const states = ['behind (edge)', ...steps, 'ahead (edge)'];

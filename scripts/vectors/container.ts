@@ -38,7 +38,7 @@ const SECTIONS = {
 
 type Sections = Partial<typeof SECTIONS> & Pick<Input, 'zeros'>;
 
-export function written({ zeros, ...changed }: Sections): Pick<Case, 'assembly' | 'input'> {
+function written({ zeros, ...changed }: Sections): Pick<Case, 'assembly' | 'input'> {
   const sections = Object.entries({ ...SECTIONS, ...changed });
   return {
     assembly: sections.map(([name, bytes]) => `; ${name}: ${bytes}`),
