@@ -1,5 +1,5 @@
 import { textOf } from './call.js';
-import { findSecrets } from './lift/secrets.js';
+import { holdsSecret } from './lift/secrets.js';
 import { withReportedCost } from './limits.js';
 import { returnsOutsideText, withProvenance } from './provenance.js';
 import { withoutQuestions } from './sessions/questions.js';
@@ -15,7 +15,7 @@ export function afterResult(
   output: unknown,
   now: number,
 ): Change<{ session: Session; answered?: Question }> {
-  const leaked = findSecrets(textOf(output)).some(({ certain }) => certain);
+  const leaked = holdsSecret(textOf(output));
   return (stored) => {
     const session = {
       ...withProvenance(withReportedCost(stored, call), call, returnsOutsideText(call)),

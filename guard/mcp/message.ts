@@ -1,7 +1,7 @@
-import { visit } from 'jsonc-parser';
 import { isObject } from '../../vm/json.js';
 import { attempt } from '../errors.js';
 import { members, type Payload } from '../harnesses/dialect.js';
+import { repeatsMember } from '../repeats.js';
 
 export type Id = string | number;
 
@@ -39,25 +39,11 @@ export function readMessage(line: Buffer | undefined): Message | undefined {
     throw new Unreadable('the line is not JSON in UTF-8', {}, PARSE_ERROR);
   if (Array.isArray(body)) throw new Unreadable('batches are not supported');
   if (!isObject(body)) throw new Unreadable('the message is not a JSON object');
-  const repeats = attempt(() => JSON.stringify(body) !== text && repeatsKey(text));
+  const repeats = attempt(() => repeatsMember(text, body));
   if (repeats !== false)
     throw new Unreadable(`the message ${repeats ? 'repeats a key' : 'is nested too deeply'}`, body);
   // To JSON a carriage return is a space, but Python's readers end a line there.
   return { text: text.replaceAll('\r', ' '), body };
-}
-
-function repeatsKey(text: string): boolean {
-  const open: Set<string>[] = [];
-  let repeats = false;
-  visit(text, {
-    onObjectBegin: () => void open.push(new Set()),
-    onObjectEnd: () => void open.pop(),
-    onObjectProperty(key) {
-      repeats ||= open.at(-1)!.has(key);
-      open.at(-1)!.add(key);
-    },
-  });
-  return repeats;
 }
 
 const ENVELOPE = ['jsonrpc', 'id', 'method', 'params', 'result', 'error'];
