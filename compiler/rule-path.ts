@@ -4,13 +4,31 @@ import type { Path } from './documents/document.js';
 /** As much of a rule's path as `value` has. */
 export const writtenPart = (value: unknown, rule: string): Path => follow(value, `.${rule}`);
 
-/** Names may hold dots, so the value says where each step ends. */
+type Step = readonly [key: string | number, inner: unknown];
+
+/** Lint asks for the place of every entry in a long list. */
+const indexes = new WeakMap<object, Map<string, Step>>();
+
+/** The ways into a list or mapping, by how a rule's path spells them. Of equal spellings, the first counts. */
+function stepsInto(value: object): Map<string, Step> {
+  if (!indexes.has(value)) {
+    const steps = Array.isArray(value)
+      ? value.map((item, at): [string, Step] => [
+          isObject(item) ? `.${item.name ?? item.id}` : `[${at}]`,
+          [at, item],
+        ])
+      : Object.entries(value).map((step): [string, Step] => [`.${step[0]}`, step]);
+    indexes.set(value, new Map(steps.reverse()));
+  }
+  return indexes.get(value)!;
+}
+
+/** Names may hold dots, so the value says where each step ends: as late as it can. */
 function follow(value: unknown, rest: string): Path {
-  const steps: [spelling: string, key: string | number, inner: unknown][] = Array.isArray(value)
-    ? value.map((item, index) => [isObject(item) ? `.${item.name ?? item.id}` : `[${index}]`, index, item])
-    : Object.entries(isObject(value) ? value : {}).map(([key, inner]) => [`.${key}`, key, inner]);
-  const [step] = steps
-    .filter(([spelling]) => rest.startsWith(spelling) && /^[.[]?$/.test(rest.charAt(spelling.length)))
-    .sort(([left], [right]) => right.length - left.length);
-  return step ? [step[1], ...follow(step[2], rest.slice(step[0].length))] : [];
+  if (typeof value !== 'object' || value === null) return [];
+  for (const { index: end } of [...rest.matchAll(/[.[]|$/g)].reverse()) {
+    const step = stepsInto(value).get(rest.slice(0, end));
+    if (step) return [step[0], ...follow(step[1], rest.slice(end))];
+  }
+  return [];
 }

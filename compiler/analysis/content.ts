@@ -4,6 +4,12 @@ import type { Term } from './operations.js';
 
 export type Update = (term: Term) => Term;
 
+interface Chain {
+  readonly earlier: Content;
+  readonly updates: Diagram<Update>;
+  readonly neverLowers: boolean;
+}
+
 const UNCHANGED: Update = (term) => term;
 
 /**
@@ -12,22 +18,27 @@ const UNCHANGED: Update = (term) => term;
  */
 export class Content {
   private readonly diagrams: Diagrams;
-  private readonly chain: { readonly earlier: Content; readonly updates: Diagram<Update> } | undefined;
+  private readonly chain: Chain | undefined;
   private built: Diagram<Term> | undefined;
 
-  constructor(diagrams: Diagrams, from: Diagram<Term> | NonNullable<Content['chain']>) {
+  constructor(diagrams: Diagrams, from: Diagram<Term> | Chain) {
     this.diagrams = diagrams;
     if ('earlier' in from) this.chain = from;
     else this.built = from;
   }
 
   get diagram(): Diagram<Term> {
-    this.built ??= this.build();
+    this.built ??= this.upTo(Number.POSITIVE_INFINITY);
     return this.built;
   }
 
-  updated(updates: Diagram<Update>): Content {
-    return new Content(this.diagrams, { earlier: this, updates });
+  /** Whether the last update leaves every number at least as high as it was. */
+  get neverLowers(): boolean {
+    return this.chain?.neverLowers ?? false;
+  }
+
+  updated(updates: Diagram<Update>, neverLowers: boolean): Content {
+    return new Content(this.diagrams, { earlier: this, updates, neverLowers });
   }
 
   /** The content that each of these is, or is one update away from. */
@@ -43,14 +54,22 @@ export class Content {
     return base === this.chain?.earlier ? this.chain.updates : undefined;
   }
 
-  private build(): Diagram<Term> {
+  /**
+   * The diagram, in which a sum that is above `ceiling` for good is followed no further. It compares with the
+   * ceiling as the whole sum would, and takes a few nodes for each rule instead of one for every sum so far.
+   */
+  upTo(ceiling: number): Diagram<Term> {
     const { diagrams } = this;
     let finish = (term: Term): Diagram<Term> => diagrams.leaf(term);
     let content: Content = this;
-    for (; !content.built; content = content.chain!.earlier) {
-      const { updates } = content.chain!;
-      const [rest, known] = [finish, new Map<Term, Diagram<Term>>()];
-      finish = (term) => memo(known, term, () => diagrams.flatMap(updates, (update) => rest(update(term))));
+    for (let limit = ceiling; !content.built; content = content.chain!.earlier) {
+      const { updates, neverLowers } = content.chain!;
+      if (!neverLowers) limit = Number.POSITIVE_INFINITY;
+      const [rest, known, highest] = [finish, new Map<Term, Diagram<Term>>(), limit];
+      finish = (term) =>
+        'constant' in term && (term.constant as number) > highest
+          ? diagrams.leaf(term)
+          : memo(known, term, () => diagrams.flatMap(updates, (update) => rest(update(term))));
     }
     return diagrams.flatMap(content.built, finish);
   }

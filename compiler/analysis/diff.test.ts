@@ -4,7 +4,10 @@ import { parse } from 'yaml';
 import { load } from '../../vm/index.js';
 import { emit } from '../bytecode/emit.js';
 import { encode } from '../bytecode/encode.js';
+import { cappedAt, compare, equals, field, number, plus, variable } from '../ir/expressions.js';
+import { assign, rule, when } from '../ir/statements.js';
 import { assemble, compile, compileFile, diff, disassemble } from '../node.js';
+import { programOf } from './side.js';
 
 const hushspec = (rules, extensions) => compile(JSON.stringify({ hushspec: '1.0.0', rules, extensions }));
 const between = (make, old, next) => diff(make(old), make(next));
@@ -344,4 +347,22 @@ it('says unknown, with the reason, when its steps run out', () => {
 
 it('refuses what is not a program', () => {
   expect(() => diff('hushspec: "1.0.0"', compileFile('default'))).toThrow('not a .pvm file');
+});
+
+it.each([
+  ['a negative weight', (score) => plus(score, -5)],
+  ['a cap', (score) => cappedAt(score, 1)],
+])('follows a score that passes a threshold, and that %s brings back', (_, lower) => {
+  const score = variable('n', 'score');
+  const flag = (name) => equals(field([name]), true);
+  const scoring = (later) =>
+    programOf([
+      assign(score, number(0)),
+      when(flag('a'), assign(score, plus(score, 5))),
+      later,
+      when(flag('c'), assign(score, plus(score, 1))),
+      when(compare(score, '>', 3), rule({ decision: 'deny' })),
+    ]);
+  const { wider } = diff(scoring([]), scoring(when(flag('b'), assign(score, lower(score)))));
+  expect(wider).toMatchObject([{ request: { a: true, b: true } }]);
 });

@@ -1,14 +1,17 @@
-import { type Constant, hasHoles } from '../../vm/constants.js';
+import { hasHoles } from '../../vm/constants.js';
 import type { Image, Instruction } from '../../vm/image.js';
 import { Op, Truth } from '../../vm/opcodes.js';
 import { Content } from './content.js';
-import { BOUND, type Exit, Flow, liveRegisters, readBy, targetsOf, writtenBy } from './flow.js';
+import { BOUND, type Exit, Flow, liveRegisters, outputAt, readBy, targetsOf, writtenBy } from './flow.js';
 import type { Diagram } from './logic/diagrams.js';
+import { memo } from './memo.js';
 import { MAY_REFUSE, Operations, type Term, type Verity } from './operations.js';
 import type { Prover } from './prover.js';
 import type { Value } from './terms.js';
 
 type Registers = Map<string, Content>;
+/** The registers on each way into an instruction, by where it comes from. */
+type Ways = Map<number, Registers>;
 
 /** One run of a verified program on terms instead of values, which takes every path at once. */
 export class Execution {
@@ -20,8 +23,6 @@ export class Execution {
   private readonly operations: Operations;
   private readonly nothing: Diagram<Term>;
   private readonly bindings = new Map<number, Content | undefined>();
-  /** The registers at the end of the straight run of code that each instruction is in. */
-  private readonly registers = new Map<number, Registers>();
 
   constructor(image: Image, prover: Prover) {
     const { diagrams, atoms, budget } = prover;
@@ -31,24 +32,19 @@ export class Execution {
     this.flow = new Flow(prover);
     this.nothing = diagrams.leaf(atoms.terms.intern({ constant: null }));
 
-    const live = liveRegisters(image, (pc) => hasHoles(this.output(pc) ?? null), budget);
+    const live = liveRegisters(image, (pc) => hasHoles(outputAt(image, pc) ?? null), budget);
     let registers: Registers = new Map([[BOUND, new Content(diagrams, this.nothing)]]);
+    const ahead = new Map<number, Ways>();
     for (let pc = 0; pc < image.code.length; pc++) {
-      if (pc > 0 && !this.flow.entrances.has(pc)) continue;
-      if (live.has(pc))
-        registers = new Map([...live.get(pc)!].map((name) => [name, this.arriving(pc, name)]));
+      if (pc > 0 && !ahead.has(pc)) continue;
+      if (live.has(pc)) registers = this.arriving(pc, ahead.get(pc)!, live.get(pc)!);
+      ahead.delete(pc);
       this.step(pc, registers);
+      for (const { to } of this.flow.exits.get(pc)!) memo(ahead, to, () => new Map()).set(pc, registers);
     }
   }
 
-  /** The constant that an instruction would add to the decision. */
-  output(pc: number): Constant | undefined {
-    const { op, b, c } = this.image.code[pc]!;
-    if (op === Op.rule || op === Op.decide) return this.image.constants[b];
-    return op === Op.put || op === Op.push ? this.image.constants[c] : undefined;
-  }
-
-  /** What the holes of that constant stand for. */
+  /** What the holes in an instruction's output stand for. */
   bound(pc: number): Diagram<Term> {
     return this.bindings.get(pc)!.diagram;
   }
@@ -64,13 +60,13 @@ export class Execution {
     }
     const written = writtenBy(instruction);
     if (written) registers.set(written, this.result(instruction, operands));
-    this.registers.set(pc, registers);
     this.bindings.set(pc, registers.get(BOUND));
   }
 
   private result(instruction: Instruction, [left, right]: Content[]): Content {
     const { diagrams, atoms } = this.prover;
     const apply = (first: Term, second?: Term): Term => this.operations.apply(instruction, first, second);
+    const number = this.image.constants[instruction.c] as number;
     switch (instruction.op) {
       case Op.bind:
       case Op.bind_number:
@@ -80,7 +76,15 @@ export class Execution {
         return new Content(diagrams, diagrams.leaf(atoms.terms.fresh() as Term));
       case Op.add:
       case Op.min:
-        return left!.updated(diagrams.leaf(apply));
+        return left!.updated(diagrams.leaf(apply), instruction.op === Op.add && number >= 0);
+      case Op.lt:
+      case Op.le:
+      case Op.gt:
+      case Op.ge:
+        return new Content(
+          diagrams,
+          diagrams.map(left!.upTo(number), (term) => apply(term)),
+        );
       default:
         return new Content(
           diagrams,
@@ -89,14 +93,30 @@ export class Execution {
     }
   }
 
-  private arriving(pc: number, name: string): Content {
+  private arriving(pc: number, ways: Ways, names: Set<string>): Registers {
+    const [first, ...others] = ways.values();
+    const registers: Registers = new Map();
+    for (const name of names) {
+      const content = first!.get(name)!;
+      const isShared = others.every((other) => other.get(name) === content);
+      registers.set(name, isShared ? content : this.merged(pc, ways, name));
+    }
+    return registers;
+  }
+
+  private merged(pc: number, ways: Ways, name: string): Content {
     const { flow } = this;
     const { diagrams, atoms } = this.prover;
-    const from = (before: number): Content => this.registers.get(before)!.get(name)!;
-    const contents = flow.entrances.get(pc)!.map(from);
-    if (contents.every((content) => content === contents[0])) return contents[0]!;
+    const from = (before: number): Content => ways.get(before)!.get(name)!;
+    const contents = [...ways.keys()].map(from);
     const base = Content.commonTo(contents);
-    if (base) return base.updated(flow.merge(pc, (before) => from(before).since(base)!));
+    if (base) {
+      const neverLower = contents.every((content) => content === base || content.neverLowers);
+      return base.updated(
+        flow.merge(pc, (before) => from(before).since(base)!),
+        neverLower,
+      );
+    }
     if (name[0] !== 't')
       return new Content(
         diagrams,

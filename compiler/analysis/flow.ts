@@ -1,3 +1,4 @@
+import type { Constant } from '../../vm/constants.js';
 import type { Image, Instruction } from '../../vm/image.js';
 import { isRegisterFile, OPERANDS, Op } from '../../vm/opcodes.js';
 import type { Budget } from './budget.js';
@@ -22,6 +23,13 @@ export function targetsOf({ code, constants }: Image, pc: number): number[] {
   if (op === Op.branch) return [c, pc + 1];
   const cases = op === Op.select ? (constants[b] as string[]).length : 0;
   return Array.from({ length: cases + 1 }, (_, index) => pc + 1 + index);
+}
+
+/** The constant that an instruction would add to the decision. */
+export function outputAt({ code, constants }: Image, pc: number): Constant | undefined {
+  const { op, b, c } = code[pc]!;
+  if (op === Op.rule || op === Op.decide) return constants[b];
+  return op === Op.put || op === Op.push ? constants[c] : undefined;
 }
 
 export function readBy({ op, a, b, c }: Instruction): string[] {
@@ -65,7 +73,7 @@ export function liveRegisters(
 /** The paths through a program, as far as they have been followed. Instructions that none reaches are absent. */
 export class Flow {
   readonly exits = new Map<number, readonly Exit[]>();
-  readonly entrances = new Map<number, number[]>();
+  private readonly entrances = new Map<number, number[]>();
   private readonly prover: Prover;
   private readonly choices: Choices;
 

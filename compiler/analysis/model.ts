@@ -3,7 +3,7 @@ import type { Image } from '../../vm/image.js';
 import type { Json } from '../../vm/json.js';
 import { Op } from '../../vm/opcodes.js';
 import { Execution } from './execution.js';
-import type { Flow } from './flow.js';
+import { type Flow, outputAt } from './flow.js';
 import type { Diagram } from './logic/diagrams.js';
 import type { Prover } from './prover.js';
 
@@ -19,9 +19,9 @@ export class Model {
   readonly unreadable: Diagram<boolean>;
   /** The outcome that wins, with its holes unfilled. */
   readonly outcome: Diagram<Template>;
+  readonly flow: Flow;
   private readonly prover: Prover;
   private readonly execution: Execution;
-  private readonly flow: Flow;
 
   constructor(image: Image, prover: Prover) {
     const { diagrams } = prover;
@@ -43,7 +43,7 @@ export class Model {
 
   /** The constant that an instruction would add to the decision. */
   output(pc: number): Constant | undefined {
-    return this.execution.output(pc);
+    return outputAt(this.image, pc);
   }
 
   /** A member of the decision. The winning outcome's own overrides what was put. */

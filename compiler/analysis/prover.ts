@@ -4,7 +4,7 @@ import { Kind } from '../../vm/request.js';
 import { Atoms, type Place } from './atoms.js';
 import { Budget, Undecided } from './budget.js';
 import { Diagrams } from './logic/diagrams.js';
-import { ALWAYS, type Formula, isNegated, nodeOf, not } from './logic/formulas.js';
+import { ALWAYS, type Formula, isNegated, NEVER, nodeOf, not } from './logic/formulas.js';
 import { Solver } from './logic/solver.js';
 import { groupBy, memo } from './memo.js';
 import { type Solution, solveField } from './values/fields.js';
@@ -36,8 +36,8 @@ export class Prover {
   readonly diagrams: Diagrams;
   private readonly strings: Strings;
   private readonly solutions = new Map<string, Solution>();
-  /** Sets of atoms and negated atoms that no request satisfies. */
-  private readonly lemmas: Formula[][] = [];
+  /** Sets of atoms and negated atoms that no request satisfies, by the newest atom in each. */
+  private readonly lemmas = new Map<number, Formula[][]>();
 
   constructor(steps = DEFAULT_STEPS) {
     this.budget = new Budget(steps);
@@ -78,7 +78,7 @@ export class Prover {
     const solver = new Solver(this.atoms.formulas, this.budget);
     let goal = first;
     solver.require(goal);
-    for (const lemma of this.lemmas)
+    for (const lemma of solver.nodes().flatMap((node) => this.lemmas.get(node) ?? []))
       if (lemma.every((formula) => solver.mentions(formula))) solver.forbid(lemma);
     const doubts: string[] = [];
     for (let cube = solver.solve(); cube && doubts.length < MAX_DOUBTS; cube = solver.solve()) {
@@ -88,8 +88,11 @@ export class Prover {
         .filter(({ failure }) => failure === 'impossible')
         .map(({ core }) => formulasOf(core));
       if (lemmas.length > 0) {
-        this.lemmas.push(...lemmas);
-        for (const lemma of lemmas) solver.forbid(lemma);
+        for (const lemma of lemmas) {
+          const newest = lemma.reduce((left, right) => Math.max(left, right), NEVER);
+          memo(this.lemmas, nodeOf(newest), () => []).push(lemma);
+          solver.forbid(lemma);
+        }
       } else if (failures[0]) {
         const { core } = failures[0];
         doubts.push(

@@ -2,7 +2,7 @@ import { canonicalJson, type JsonObject } from '../../vm/json.js';
 import { PYYAML } from '../documents/dialects.js';
 import type { Format } from '../format.js';
 import { lower } from './lower.js';
-import { checkPack, type Pack, packOf, pathOf } from './pack.js';
+import { checkPack, type Pack, packOf, pathsOf } from './pack.js';
 import { packSchema } from './schema.js';
 import { SETTINGS } from './schema-runtime.js';
 
@@ -17,12 +17,13 @@ export const hashimori: Format<Pack> = {
     checkPack(document);
     const canonical = canonicalJson(document.value);
     const pack = packOf(JSON.parse(canonical), document);
+    const paths = pathsOf(pack.written);
     return {
       resolved: pack,
       canonical,
       info: { name: pack.written.pack?.name, spec_version: '1', settings: settingsOf(pack) },
       locate(matchedRule) {
-        const path = pathOf(pack.written, matchedRule);
+        const path = paths.get(matchedRule);
         return path && document.placeOf(path);
       },
     };

@@ -69,12 +69,13 @@ export function rulesIn(pack: WrittenPack): [WrittenRule, Path][] {
   );
 }
 
-/** Where the rule, tier or budget that a decision names is written. */
-export function pathOf(pack: WrittenPack, matchedRule: string): Path | undefined {
-  const tier = pack.tiers?.findIndex(({ name }) => matchedRule === `tiers.${name}`) ?? -1;
-  if (tier >= 0) return ['tiers', tier];
-  if (matchedRule === 'budget.per_call' && pack.budget?.per_call !== undefined) return ['budget', 'per_call'];
-  return rulesIn(pack).find(([{ id }]) => id === matchedRule)?.[1];
+/** Where each rule, tier or budget that a decision can name is written. */
+export function pathsOf(pack: WrittenPack): Map<string, Path> {
+  const paths = new Map(rulesIn(pack).map(([{ id }, path]) => [id, path]));
+  if (pack.budget?.per_call !== undefined) paths.set('budget.per_call', ['budget', 'per_call']);
+  for (const [at, { name }] of [...(pack.tiers ?? []).entries()].reverse())
+    paths.set(`tiers.${name}`, ['tiers', at]);
+  return paths;
 }
 
 /** The tiers of all the packs, in order. Throws `PolicyError` if no score could reach one of them. */

@@ -1,5 +1,4 @@
 import type { JsonObject } from '../../../vm/json.js';
-import { all, any, not } from '../../ir/expressions.js';
 import { type Entry, type List, literally } from './lists.js';
 
 /* The kinds of list that more than one format has, and what overrules the entries of each. */
@@ -24,14 +23,12 @@ export function pathAllowlist(
   patterns: Entry[],
   exceptions: Entry[],
 ): List {
-  const unexcepted = not(any(exceptions.map(({ matches }) => matches)));
-  const forbidden = patterns.map((entry) => ({ ...entry, matches: all([entry.matches, unexcepted]) }));
   return {
     entries,
     action,
     order: 'any',
     meant: literally,
-    overruledBy: { entries: forbidden, kind: 'hidden_allow' },
+    overruledBy: { entries: patterns, exceptions, kind: 'hidden_allow' },
   };
 }
 

@@ -12,13 +12,13 @@ import type { Pack } from '../../packs/pack.js';
 import type { ReadPolicy } from '../../policies.js';
 import { compile, type PolicyText, readTexts } from '../../texts.js';
 import { Prover } from '../prover.js';
-import { type Loaded, loaded, Side } from '../side.js';
+import { type Loaded, loaded } from '../side.js';
 import { widenings } from './bases.js';
 import { clawdstrikeChecks } from './clawdstrike.js';
 import { formulaOf } from './conditions.js';
 import type { Check, Finding } from './finding.js';
 import { hushspecChecks } from './hushspec.js';
-import { type ReachCheck, reachChecks } from './reach.js';
+import { type NamedRule, reachChecks } from './reach.js';
 
 /** The formats that are checked in the source, and not by the rules that their bytecode names. */
 const SOURCE_CHECKS: Record<string, (resolved: never, prover: Prover) => Check[]> = {
@@ -46,7 +46,7 @@ function lintPolicies(policies: readonly ReadPolicy[], { open }: CompileOptions 
   const whole = loaded(compiled);
   const prover = new Prover();
   // Where lists are checked, the bytecode's other rules are defaults and limits, which need not be reached.
-  const isInBytecode = ({ rule, isProfile }: ReachCheck): boolean =>
+  const isInBytecode = ({ rule, isProfile }: NamedRule): boolean =>
     policies.some(({ format, locate }) => (!(format.name in SOURCE_CHECKS) || isProfile) && locate(rule));
   const findings = [
     ...reachFindings(whole, prover, isInBytecode, compiled.locate, (rule) =>
@@ -75,13 +75,13 @@ type Locate = Compiled['locate'];
 function reachFindings(
   whole: Loaded,
   prover: Prover,
-  isWanted: (check: ReachCheck) => boolean,
+  isWanted: (rule: NamedRule) => boolean,
   locate: Locate,
   examples: (rule: string) => JsonObject | undefined,
 ): Finding[] {
   let checks: Check[] = [];
   const reason = prover.attempt(() => {
-    checks = reachChecks(new Side(whole, prover), prover, examples).filter(isWanted);
+    checks = reachChecks(whole, prover, isWanted, examples);
   });
   return reason
     ? [{ kind: 'undecided', rule: 'the program', message: reason }]

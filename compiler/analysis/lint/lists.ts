@@ -1,9 +1,9 @@
 import type { JsonObject } from '../../../vm/json.js';
 import type { Program } from '../../../vm/program.js';
-import type { Condition } from '../../ir/expressions.js';
-import { push, when } from '../../ir/statements.js';
+import { any, type Condition } from '../../ir/expressions.js';
+import { type Code, push, when } from '../../ir/statements.js';
 import { type Formula, not } from '../logic/formulas.js';
-import { memo } from '../memo.js';
+import { groupBy, memo } from '../memo.js';
 import type { Prover } from '../prover.js';
 import { programOf } from '../side.js';
 import { formulaOf } from './conditions.js';
@@ -24,7 +24,11 @@ export interface List {
   /** `first` if the first entry that matches decides, `any` if the order is of no account. */
   readonly order: 'first' | 'any';
   /** Entries of other lists that overrule this one's, and what to call an entry that they always overrule. */
-  readonly overruledBy?: { readonly entries: readonly Entry[]; readonly kind: 'shadowed' | 'hidden_allow' };
+  readonly overruledBy?: {
+    readonly entries: readonly Entry[];
+    readonly exceptions?: readonly Entry[];
+    readonly kind: 'shadowed' | 'hidden_allow';
+  };
   /** Another list that an entry must overlap to have any effect, and what to say of one that does not. */
   readonly needs?: {
     readonly entries: readonly Entry[];
@@ -47,10 +51,33 @@ export function entriesOf(
 /** A target that a glob or host pattern would match if it were matched as it is written. */
 export const literally = (pattern: string): JsonObject => ({ target: pattern.replace(/\*+|\?/g, 'a') });
 
+const NONE: readonly Entry[] = [];
+
 type Eligibility = (other: Entry) => boolean;
 
 const named = (entries: readonly Entry[]): string =>
   entries.map(({ text, rule }) => `\`${text}\` (${rule})`).join(' and ');
+
+/** As `any`, with one test for all the patterns that look at the same subject. */
+function anyInFewTests(conditions: readonly Condition[]): Condition {
+  const scans = groupBy(
+    conditions.filter((condition) => 'scan' in condition),
+    ({ scan, subject, form }) => JSON.stringify([scan, subject, form]),
+  ).map((alike) => ({ ...alike[0]!, patterns: alike.flatMap(({ patterns }) => patterns) }));
+  return any([...scans, ...conditions.filter((condition) => !('scan' in condition))]);
+}
+
+const RUN = 256;
+
+/** Pushes the index of each condition that holds, passing over every run in which none does. */
+function pushHits(conditions: readonly Condition[]): Code {
+  const tests = conditions.map((condition, at) => when(condition, push('hits', at)));
+  if (tests.length <= RUN) return tests;
+  return Array.from({ length: Math.ceil(tests.length / RUN) }, (_, run) => {
+    const bounds = [run * RUN, (run + 1) * RUN];
+    return when(anyInFewTests(conditions.slice(...bounds)), tests.slice(...bounds));
+  });
+}
 
 /** A check for each entry of each list. */
 export function listChecks(lists: readonly List[], prover: Prover): Check[] {
@@ -61,8 +88,7 @@ export function listChecks(lists: readonly List[], prover: Prover): Check[] {
 
   /** The entries that match a request. One program finds them all in one scan. */
   function hitsAmong(entries: readonly Entry[], request: JsonObject): Entry[] {
-    const compile = () =>
-      programOf(entries.map(({ matches }, at) => when(matches, push('hits', at)))).program;
+    const compile = () => programOf(pushHits(entries.map(({ matches }) => matches))).program;
     const { hits = [] } = memo(programs, entries, compile).decide(request);
     return (hits as number[]).map((at) => entries[at]!);
   }
@@ -82,6 +108,14 @@ export function listChecks(lists: readonly List[], prover: Prover): Check[] {
     }
   }
 
+  /** Whether one of `others` matches something that the entry does. Mostly one matches its `example`. */
+  function overlaps(entry: Entry, example: JsonObject, others: readonly Entry[]): boolean {
+    return (
+      hitsAmong(others, example).length > 0 ||
+      prover.isPossible(formulas.and(matching(entry), formulas.any(others.map(matching))))
+    );
+  }
+
   function flawOf(entry: Entry, list: List, isRival: Eligibility): Flaw | undefined {
     const { action, overruledBy, needs, meant } = list;
     const found = prover.find(matching(entry));
@@ -94,10 +128,10 @@ export function listChecks(lists: readonly List[], prover: Prover): Check[] {
       const why = meant ? ', since a target is normalised before it is matched' : '';
       return flaw('never_fires', `can never match${why}`, meant?.(entry.text));
     }
-    if (needs && !prover.isPossible(formulas.and(matching(entry), formulas.any(needs.entries.map(matching)))))
-      return flaw(needs.kind, needs.complaint);
+    if (needs && !overlaps(entry, found, needs.entries)) return flaw(needs.kind, needs.complaint);
     const overruling = overruledBy && coverOf(entry, overruledBy.entries);
-    if (overruling) return flaw(overruledBy.kind, `is always overruled by ${named(overruling)}`);
+    if (overruling && !overlaps(entry, found, overruledBy.exceptions ?? NONE))
+      return flaw(overruledBy.kind, `is always overruled by ${named(overruling)}`);
     const cover = coverOf(entry, list.entries, isRival);
     return cover && flaw('shadowed', `matches nothing that is not matched by ${named(cover)}`);
   }

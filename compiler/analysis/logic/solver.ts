@@ -1,4 +1,5 @@
 import type { Budget } from '../budget.js';
+import { memo } from '../memo.js';
 import { ALWAYS, type Formula, type Formulas, isNegated, nodeOf, not } from './formulas.js';
 
 /** At least one of these holds. The first two are watched. */
@@ -13,6 +14,8 @@ interface Variable {
   readonly watchers: [Clause[], Clause[]];
 }
 
+const unassigned = (): Variable => ({ holds: undefined, level: 0, reason: undefined, watchers: [[], []] });
+
 /**
  * A clause-learning SAT solver. It decides only what the goal depends on, so a solution names few atoms,
  * and each of them is needed.
@@ -21,7 +24,8 @@ export class Solver {
   private readonly formulas: Formulas<unknown>;
   private readonly budget: Budget;
   private readonly goals: Formula[] = [];
-  private readonly variables: Variable[];
+  /** By node. A small goal must not pay for all the formulas that there are. */
+  private readonly variables = new Map<number, Variable>();
   private readonly trail: Formula[] = [];
   /** Where each decision stands in the trail. */
   private readonly decisions: number[] = [];
@@ -34,7 +38,6 @@ export class Solver {
   constructor(formulas: Formulas<unknown>, budget: Budget) {
     this.formulas = formulas;
     this.budget = budget;
-    this.variables = new Array(formulas.parts.length);
     this.assign(ALWAYS, undefined);
   }
 
@@ -57,8 +60,13 @@ export class Solver {
     this.forbid([not(goal)]);
   }
 
+  /** Those that the goals are made of. */
+  nodes(): number[] {
+    return [...this.variables.keys()];
+  }
+
   mentions(formula: Formula): boolean {
-    return this.variables[nodeOf(formula)] !== undefined;
+    return this.variables.has(nodeOf(formula));
   }
 
   /** From now on, no solution has all of these. */
@@ -83,12 +91,11 @@ export class Solver {
   }
 
   private variable(formula: Formula): Variable {
-    this.variables[nodeOf(formula)] ??= { holds: undefined, level: 0, reason: undefined, watchers: [[], []] };
-    return this.variables[nodeOf(formula)]!;
+    return memo(this.variables, nodeOf(formula), unassigned);
   }
 
   private holds(formula: Formula): boolean {
-    return this.variables[nodeOf(formula)]?.holds === formula;
+    return this.variables.get(nodeOf(formula))?.holds === formula;
   }
 
   private watchersOf(formula: Formula): Clause[] {

@@ -1,5 +1,6 @@
 import type { Threads } from '../../../vm/automata/nfa.js';
-import { contains, EDGE, type Ranges } from '../../../vm/automata/ranges.js';
+import { boundsUpTo, contains, EDGE, type Ranges } from '../../../vm/automata/ranges.js';
+import { setKey } from '../../patterns/keys.js';
 import type { Budget } from '../budget.js';
 import { memo } from '../memo.js';
 import { type Language, NO_THREADS } from './languages.js';
@@ -138,10 +139,14 @@ function signature(classes: readonly Ranges[], symbol: number): string {
 
 /** One code point from each set that no class divides, the most readable first. */
 function alphabet(classes: readonly Ranges[]): number[] {
-  const distinct = [...new Map(classes.map((ranges) => [String(ranges), ranges])).values()];
+  const distinct = [...new Map(classes.map((ranges) => [setKey(ranges), ranges])).values()];
+  // All that lie between two neighbouring bounds are alike, so each stretch is looked up once.
+  const bounds = new Set([0, ...distinct.flat()]);
+  const starts = [...bounds].sort((left, right) => left - right);
+  const signatures = starts.map((start) => signature(distinct, start));
   const symbols = new Map<string, number>();
-  for (const symbol of new Set([...READABLE, 0, ...distinct.flat()])) {
-    if (symbol < EDGE) memo(symbols, signature(distinct, symbol), () => symbol);
+  for (const symbol of [...READABLE, ...bounds]) {
+    if (symbol < EDGE) memo(symbols, signatures[boundsUpTo(starts, symbol) - 1]!, () => symbol);
   }
   return [...symbols.values()];
 }
