@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { messageOf } from '../../guard/errors.js';
 import { shellLine } from '../../guard/harnesses/quote.js';
 import { SELF_PROTECTION } from '../../guard/protection.js';
+import { sqliteStore } from '../../guard/sessions/sqlite.js';
 import { stateFiles } from '../../guard/state.js';
 import { jsonEquals } from '../../vm/json.js';
 import { type Definition, examples } from '../command.js';
@@ -21,6 +22,9 @@ import {
 } from './setup/harnesses.js';
 import { argumentOf, installedIn, readSettings } from './setup/settings.js';
 import { readSources } from './sources.js';
+import { sharedStore } from './store.js';
+
+const SESSION = 'policy-doctor';
 
 interface Installation {
   setup: Setup;
@@ -90,21 +94,22 @@ function examineSettings({ setup, settings, hook, matcher }: Installation): stri
 }
 
 /** Fires a call that is denied under any policy and in any mode, so that a denial for another cause stands out. */
-function examineAnswer({ setup, hook }: Installation): string {
+async function examineAnswer({ setup, hook }: Installation): Promise<string> {
+  const { log, sessions } = stateFiles(argumentOf(hook.command, '--state-dir'));
   const attempt = shellLine(['rm', join(process.cwd(), setup.file)]);
-  const input = JSON.stringify(setup.event(attempt, process.cwd(), 'policy-doctor'));
+  const input = JSON.stringify(setup.event(attempt, process.cwd(), SESSION));
   const { stdout, stderr, error } = spawnSync(hook.command, {
     input,
     shell: true,
     encoding: 'utf8',
     timeout: 30_000,
   });
+  await forgetSession(sessions);
   const incident = /incident ([0-9a-f-]{36})/.exec(stdout ?? '')?.[1];
   if (!incident)
     throw new Error(
       `the hook did not answer: ${stderr?.trim().split('\n').find(isCause) ?? error?.message ?? stderr}`,
     );
-  const { log } = stateFiles(argumentOf(hook.command, '--state-dir'));
   const line =
     existsSync(log) &&
     readFileSync(log, 'utf8')
@@ -114,6 +119,13 @@ function examineAnswer({ setup, hook }: Installation): string {
   const { matched_rule, reason } = JSON.parse(line).receipt;
   if (matched_rule !== SELF_PROTECTION) throw new Error(`the hook denies every call: ${reason}`);
   return 'the installed command denied an attempt on its own settings, and logged it';
+}
+
+/** The hook uses the real store, so that a broken one shows in its answer. */
+async function forgetSession(file: string): Promise<void> {
+  const store = process.env.POLICY_STORE ? sharedStore() : sqliteStore(file);
+  await store.forget(SESSION).catch(() => {});
+  await store.close();
 }
 
 function isCause(line: string): boolean {

@@ -201,6 +201,24 @@ describe('the installed command', () => {
     if (/denies|answer/.test(cause)) expect(fire('ls').status).toBe(2);
   });
 
+  it('keeps the sessions that it had before the doctor ran, and no other', () => {
+    const { cwd, run, install, fire } = setUp();
+    install('claude-code');
+    fire('ls');
+    const before = run('session', '--json').stdout;
+    expect(before).toContain('"calls":1');
+    // The hook's own state folder counts, not the doctor's.
+    expect(policy(['doctor'], { cwd, env: { HOME: cwd, POLICY_STATE_DIR: scratch() } }).status).toBe(0);
+    expect(run('session', '--json').stdout).toBe(before);
+  });
+
+  it('fails the doctor when its session store is broken', () => {
+    const { state, run, install } = setUp();
+    install('claude-code');
+    writeFileSync(join(state, 'sessions.db'), 'not a database'.repeat(100));
+    expect(run('doctor')).toMatchObject({ status: 1, stdout: expect.stringContaining('session store') });
+  });
+
   it('fails the doctor when there is none', () => {
     expect(setUp().run('doctor')).toMatchObject({
       status: 1,
