@@ -48,8 +48,7 @@ export function textOf(value: unknown): string {
   if (typeof value !== 'object' || value === null) return String(value ?? '');
   if (ArrayBuffer.isView(value)) return new TextDecoder().decode(value);
   if (Array.isArray(value)) return value.map(textOf).join('\n');
-  let text = '';
-  for (const key of Object.keys(value))
-    text += `${text && '\n'}${key}: ${textOf(value[key as keyof object])}`;
-  return text;
+  return Object.entries(value)
+    .map(([key, member]) => `${key}: ${textOf(member)}`)
+    .join('\n');
 }
