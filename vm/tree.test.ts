@@ -151,11 +151,15 @@ it('decides as the machine does, whatever the instructions and however little ro
       fc.array(instruction, { minLength: 1, maxLength: 8 }),
       fc.array(fc.record({ a: value, b: value, c: value }), { minLength: 80, maxLength: 80 }),
       fc.constantFrom(undefined, undefined, 20_000),
-      (instructions, requests, cacheBytes) => {
+      // The tree has short cuts for these members, which must hold for whatever they are given.
+      fc.constantFrom('a', 'type', 'target', 'content', 'args_size'),
+      (instructions, requests, cacheBytes, member) => {
         const code = instructions.map((text, at) => `${text}\n${SHOW}`.replaceAll('@', `L${at}_`)).join('');
         learnt += expectAgreement(
-          warmed(programOf(`${PRELUDE}\n${code}put "end" 1`, AUTOMATA), { cacheBytes }),
-          requests,
+          warmed(programOf(`${PRELUDE}\n${code}put "end" 1`.replaceAll('["a"]', `["${member}"]`), AUTOMATA), {
+            cacheBytes,
+          }),
+          requests.map(({ a, ...others }) => ({ [member]: a, ...others })),
         );
       },
     ),
