@@ -14,8 +14,7 @@ const uninstall: Definition = (command) => {
       const file = settingsFile(setup, scope);
       const settings = readSettings(file);
       if (!removeHooks(settings, setup)) return console.log(`No hook is installed in ${printable(file)}`);
-      const hasComment = /[/#]/.test(settings.text());
-      const holdsNothing = jsonEquals(setup.required ?? {}, settings.get([])) && !hasComment;
+      const holdsNothing = jsonEquals(setup.required ?? {}, settings.get([])) && !settings.hasComment([]);
       if (holdsNothing && !lstatSync(file).isSymbolicLink()) rmSync(file);
       else replaceFile(file, settings.text());
       console.log(`Removed the hook from ${printable(file)}. Sessions and the log are kept.`);

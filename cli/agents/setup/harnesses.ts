@@ -1,7 +1,8 @@
 import { join, resolve } from 'node:path';
 import type { Harness } from '../../../guard/harnesses/index.js';
 import { homeFolder } from '../../../guard/state.js';
-import type { Path, SettingsDocument } from './document.js';
+import type { SettingsDocument } from './document.js';
+import type { Path } from './syntax.js';
 
 /** Longer than a hook waits for the store's lock and the log's together, so that it can always deny. */
 const TIMEOUT_SECONDS = 30;

@@ -1,10 +1,12 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { readUpTo } from '../../../compiler/read-file.js';
+import { attempt } from '../../../guard/errors.js';
 import { isObject } from '../../../vm/json.js';
 import { writeOutput } from '../../write-file.js';
-import { type Path, parseSettings, type SettingsDocument } from './document.js';
-import type { Setup } from './harnesses.js';
+import { parseSettings, type SettingsDocument } from './document.js';
+import { type Setup, settingsFile } from './harnesses.js';
+import type { Path } from './syntax.js';
 
 /** The commands that `policy install` writes, and no others, have this in them. */
 const INSTALLED = / hook [a-z-]+ -p .* --sources /s;
@@ -34,6 +36,16 @@ export function installedIn(settings: SettingsDocument, list: Path): Path[] {
   );
 }
 
+/** The setting that keeps the hook from running, if any. A project's files can do that to the user's hook, and the reverse. */
+export function offSwitchOf(settings: SettingsDocument, setup: Setup): string | undefined {
+  const files = [settingsFile(setup, {}), settingsFile(setup, { user: true }), setup.localFile ?? []].flat();
+  const isSet = ([path, value]: [Path, unknown]): boolean =>
+    [settings, ...files.map((file) => attempt(() => readSettings(file)))].some(
+      (each) => each?.get(path) === value,
+    );
+  return setup.offSwitches?.find(isSet)?.[0].join('.');
+}
+
 /** The word after a flag, without the quotes that `policy install` gave it. */
 export function argumentOf(command: string, flag: string): string {
   const word = new RegExp(` ${flag} ((?:'[^']*'|"[^"]*"|\\\\'|[^\\s'"])+)`).exec(command)?.[1];
@@ -53,9 +65,6 @@ export function addHooks(settings: SettingsDocument, setup: Setup, command: stri
     for (const path of repeats.reverse()) remove(settings, path);
     if (existing) settings.set(existing, hook);
     else append(settings, list, setup.matcher ? { matcher: setup.matcher, hooks: [hook] } : hook);
-    // With a repeated key, the first is edited and the last is read.
-    if (installedIn(settings, list).length !== 1)
-      throw new Error(`the settings repeat a key in ${list.join('.')}`);
   }
 }
 
@@ -68,19 +77,20 @@ export function removeHooks(settings: SettingsDocument, setup: Setup): boolean {
 
 function append(settings: SettingsDocument, list: Path, entry: object): void {
   const parent = list.slice(0, -1);
-  if (settings.get(parent) == null) settings.set(parent, {});
+  const holder = settings.get(parent) ?? {};
   const entries = settings.get(list) ?? [];
-  if (!isObject(settings.get(parent)) || !Array.isArray(entries)) {
+  if (!isObject(holder) || !Array.isArray(entries)) {
     throw new Error(`the setting ${list.join('.')} is not a list of hooks`);
   }
-  if (entries.length === 0) settings.set(list, [entry]);
-  else settings.set([...list, entries.length], entry);
+  if (settings.get(list)) settings.set([...list, entries.length], entry);
+  else if (settings.get(parent)) settings.set(list, [entry]);
+  else settings.set(parent, { [list.at(-1)!]: [entry] });
 }
 
 /** Removes a hook, with whatever held nothing else. */
 function remove(settings: SettingsDocument, path: Path): void {
   const parent = path.slice(0, -1);
-  const others = Object.keys(settings.get(parent) as object).filter((key) => key !== 'matcher').length - 1;
-  if (others === 0 && parent.length > 0) remove(settings, parent);
-  else settings.set(path, undefined);
+  settings.set(path, undefined);
+  const isEmpty = Object.keys(settings.get(parent) ?? {}).every((key) => key === 'matcher');
+  if (isEmpty && parent.length > 0 && !settings.hasComment(parent)) remove(settings, parent);
 }
