@@ -33,7 +33,7 @@ function setUp(files = {}) {
   const run = (...args) => policy(args, { cwd, env });
   const install = (harness, ...args) => run('install', harness, '-p', 'my policy.yaml', ...args);
   const text = (file) => readFileSync(join(cwd, file), 'utf8');
-  function fire(command) {
+  function fire(command, variables = {}) {
     const [hook] = JSON.parse(text(CLAUDE)).hooks.PreToolUse.at(-1).hooks;
     const input = JSON.stringify({
       hook_event_name: 'PreToolUse',
@@ -41,7 +41,12 @@ function setUp(files = {}) {
       tool_input: { command },
       cwd,
     });
-    return spawnSync(hook.command, { input, shell: true, encoding: 'utf8', env: { HOME: cwd } });
+    return spawnSync(hook.command, {
+      input,
+      shell: true,
+      encoding: 'utf8',
+      env: { HOME: cwd, ...variables },
+    });
   }
   return { cwd, state, run, install, text, fire };
 }
@@ -169,10 +174,37 @@ describe('the installed command', () => {
     expect([fire('cat .env').stdout, run('doctor').status]).toEqual(['', 0]);
   });
 
+  it('notices a pack that is added to an installed folder', () => {
+    const { cwd, run, fire } = setUp({ 'packs/a.yaml': SOURCE });
+    run('install', 'claude-code', '-p', 'packs');
+    expect(fire('ls').stdout).toBe('');
+    writeFileSync(join(cwd, 'packs/b.yaml'), SOURCE);
+    expect(fire('ls').stdout).toContain('packs has changed');
+  });
+
+  it('knows a built-in that was named without its prefix', () => {
+    const { run } = setUp();
+    run('install', 'claude-code', '-p', 'default');
+    expect(run('doctor')).toMatchObject({ status: 0, stdout: expect.stringContaining('builtin:default') });
+  });
+
+  it("guards the settings in a harness's moved folder", () => {
+    const { cwd, install, fire } = setUp();
+    install('claude-code');
+    const moved = { CLAUDE_CONFIG_DIR: join(cwd, 'work') };
+    expect(fire('echo > work/settings.json').stdout).toBe('');
+    expect(fire('echo > work/settings.json', moved).stdout).toContain('part of the guard');
+  });
+
+  it('says at once that the settings turn it off', () => {
+    const { install } = setUp({ '.claude/settings.local.json': '{"disableAllHooks": true}' });
+    expect(install('claude-code').stderr).toContain('disableAllHooks turns the hook off');
+  });
+
   it('takes new options in place of the old', () => {
     const { install, text, fire } = setUp();
     install('claude-code', '--grant');
-    install('claude-code', '--mode', 'monitor');
+    expect(install('claude-code', '--mode', 'monitor').stderr).toContain('no longer has --grant');
     expect(text(CLAUDE).match(/--mode monitor|--grant/g)).toEqual(Array(3).fill('--mode monitor'));
     expect(fire('cat .env').stdout).toContain('would stop');
   });

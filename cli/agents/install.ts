@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { builtinName } from '../../compiler/builtins.js';
 import { messageOf } from '../../guard/errors.js';
 import { hashJson } from '../../guard/evidence/digest.js';
 import { parseSigningKey } from '../../guard/evidence/sign.js';
@@ -16,10 +17,16 @@ import { addFlags, BEHAVIOUR_FLAGS, DEFAULT_POLICY, HOOK_FLAGS } from './hook-fl
 import { judgeOfOptions } from './judge.js';
 import { ownScript } from './own-files.js';
 import { addTarget } from './setup/arguments.js';
-import type { SettingsDocument } from './setup/document.js';
 import { type Installable, type Scope, SETUPS, type Setup, settingsFile } from './setup/harnesses.js';
-import { addHooks, argumentOf, installedIn, readSettings, replaceFile } from './setup/settings.js';
-import { hashOfFile, type Sources } from './sources.js';
+import {
+  addHooks,
+  argumentOf,
+  installedIn,
+  offSwitchOf,
+  readSettings,
+  replaceFile,
+} from './setup/settings.js';
+import { hashOfFile, hashOfListing, type Sources } from './sources.js';
 
 interface Options extends Scope {
   policy?: string[];
@@ -38,35 +45,51 @@ const install: Definition = (command) => {
         'policy install codex --user -p builtin:coding-agent -p team.yaml',
       ),
     )
-    .action(async (harness: Installable, { policy = DEFAULT_POLICY, keyring, ...scope }: Options) => {
-      const setup = SETUPS[harness];
-      const file = settingsFile(setup, scope);
-      const settings = readSettings(file);
-      const behaviour = behaviourArguments(command);
-      const opened = await openPolicy(policy, { keyring });
-      // This throws now what the hook would throw at every call.
-      createGuard({ program: opened.program, judge: judgeOfOptions(command.opts()) });
-      await showChange(settings, setup, opened);
-      const pinned = pin(policy, opened);
-      addHooks(
-        settings,
-        setup,
-        commandLine([process.execPath, ownScript(), 'hook', harness, ...pinned, ...behaviour]),
-      );
-      replaceFile(file, settings.text());
-      console.log(
-        `Installed ${printable(policy.join(', '))} in ${printable(file)}\nPolicy hash: ${opened.policyHash}`,
-      );
-      if (setup.advice) console.log(setup.advice);
-      console.log('`policy doctor` tests the hook, and `policy uninstall` removes it.');
-    });
+    .action(run);
 };
 
-/** Prints how the policy differs from the program that the settings pin now, if they pin another. */
-async function showChange(settings: SettingsDocument, setup: Setup, next: OpenPolicy): Promise<void> {
+async function run(
+  harness: Installable,
+  { policy = DEFAULT_POLICY, keyring, ...scope }: Options,
+  command: Command,
+): Promise<void> {
+  const setup = SETUPS[harness];
+  const file = settingsFile(setup, scope);
+  const settings = readSettings(file);
+  const behaviour = behaviourArguments(command);
+  const opened = await openPolicy(policy, { keyring });
+  // This throws now what the hook would throw at every call.
+  createGuard({ program: opened.program, judge: judgeOfOptions(command.opts()) });
   const [hook] = installedIn(settings, setup.lists(settings)[0]!);
-  if (!hook) return;
-  const command = settings.get([...hook, 'command']) as string;
+  if (hook) await showChange(settings.get([...hook, 'command']) as string, opened, behaviour);
+  const pinned = pin(policy, opened, isKnownByName(file, setup) ? undefined : file);
+  addHooks(
+    settings,
+    setup,
+    commandLine([process.execPath, ownScript(), 'hook', harness, ...pinned, ...behaviour]),
+  );
+  replaceFile(file, settings.text());
+  console.log(
+    `Installed ${printable(policy.join(', '))} in ${printable(file)}\nPolicy hash: ${opened.policyHash}`,
+  );
+  const offSwitch = offSwitchOf(settings, setup);
+  if (offSwitch)
+    console.error(`warning: the setting ${offSwitch} turns the hook off, so nothing is guarded yet`);
+  if (setup.advice) console.log(setup.advice);
+  console.log('`policy doctor` tests the hook, and `policy uninstall` removes it.');
+}
+
+function isKnownByName(file: string, setup: Setup): boolean {
+  return [setup.file, setup.localFile].some((name) => name && file.endsWith(join('/', name)));
+}
+
+/** Prints the options that the installed command is about to lose, and how its policy differs from the next. */
+async function showChange(command: string, next: OpenPolicy, behaviour: string[]): Promise<void> {
+  const dropped = command
+    .split(' ')
+    .filter((word) => word.startsWith('--') && word.slice(2) in BEHAVIOUR_FLAGS && !behaviour.includes(word));
+  if (dropped.length > 0)
+    console.error(`warning: the hook no longer has ${dropped.join(', ')}; give an option again to keep it`);
   try {
     const old = await openPolicy([argumentOf(command, '-p')]);
     expectHash(old.programHash, argumentOf(command, '--expect'));
@@ -83,15 +106,22 @@ async function showChange(settings: SettingsDocument, setup: Setup, next: OpenPo
 }
 
 /** Puts the program in the state folder, and gives the arguments that tie a hook to those bytes. */
-function pin(policy: string[], { bytes, policyHash, programHash, files, provenance }: OpenPolicy): string[] {
+function pin(policy: string[], opened: OpenPolicy, settings: string | undefined): string[] {
+  const { bytes, policyHash, programHash, files, provenance } = opened;
+  const names = policy.map((name) =>
+    builtinName(name) === undefined ? resolve(name) : `builtin:${builtinName(name)}`,
+  );
+  const folders = names.filter((name) => statSync(name, { throwIfNoEntry: false })?.isDirectory());
   const sources: Sources = {
-    names: policy.map((name) => (name.startsWith('builtin:') ? name : resolve(name))),
+    names,
+    folders: Object.fromEntries(folders.map((folder) => [folder, hashOfListing(folder)])),
+    settings,
     files: Object.fromEntries(files.map((file) => [resolve(file), hashOfFile(file)])),
     policyHash,
     provenance,
   };
   // Earlier programs stay: a running harness may hold on to the command that it started with.
-  const stem = join(stateFiles().programs, hashJson([programHash, sources.names]).slice(-16));
+  const stem = join(stateFiles().programs, hashJson([programHash, names, settings]).slice(-16));
   mkdirSync(stateFolder(), { recursive: true, mode: 0o700 });
   replaceFile(`${stem}.pvm`, bytes);
   replaceFile(`${stem}.json`, JSON.stringify(sources));
