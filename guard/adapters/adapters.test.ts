@@ -6,7 +6,7 @@ import { generateText, stepCountIs, tool } from 'ai';
 import { MockLanguageModelV3 } from 'ai/test';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
-import { compile } from '../../compiler/node.js';
+import { compile, compileFile } from '../../compiler/node.js';
 import { scratch } from '../../testing/cli.js';
 import { blocksOf } from '../../testing/manual.js';
 import { load } from '../../vm/index.js';
@@ -20,7 +20,7 @@ const program = programOf({
 });
 const newGuard = (options) => createGuard({ program, workspace: scratch(), ...options });
 const sessionOf = async (guard, id = 'default') => (await guard.store.list()).sessions.get(id);
-const parameters = z.object({ path: z.string() });
+const parameters = z.object({ path: z.string(), command: z.string().nullish() });
 
 openai.setTracingDisabled(true);
 
@@ -124,6 +124,15 @@ describe.each(Object.entries(DRIVERS))('%s', (_, drive) => {
     const guard = newGuard();
     await drive(guard, 'read_file', { path: 'a.txt' }, execute);
     expect((await sessionOf(guard)).max_sensitivity).toBe(3);
+  });
+
+  it('does not run a delete on the strength of its rewrite', async () => {
+    const program = load(compileFile(['builtin:coding-agent', 'builtin:undo']).bytes);
+    const guard = newGuard({ program, workspace: scratch({ 'src/a.ts': '' }) });
+    const execute = vi.fn(async () => 'it ran');
+    const input = { command: 'rm -r src', path: '' };
+    expect(await drive(guard, 'bash', input, execute, { rewrite: true })).toContain('nobody to ask');
+    expect(execute).not.toHaveBeenCalled();
   });
 
   it('follows a swap, but not a bad one', async () => {

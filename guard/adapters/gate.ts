@@ -4,7 +4,9 @@ import { mcpToolName } from '../harnesses/dialect.js';
 import type { Call, CheckOptions, Guard, Ruling } from '../types.js';
 
 /** What is true of every call that goes through an adapter, such as its `session_id`, and who is asked. */
-export interface AdapterOptions extends CheckOptions, Omit<Call, 'tool_name' | 'tool_input' | 'tool_use_id'> {
+export interface AdapterOptions
+  extends Pick<CheckOptions, 'confirm'>,
+    Omit<Call, 'tool_name' | 'tool_input' | 'tool_use_id'> {
   /** Tell the model nothing about a refusal but its incident id. */
   minimal?: boolean;
 }
@@ -40,7 +42,8 @@ export async function refusalOf(
   call: Call,
   options: AdapterOptions,
 ): Promise<PolicyRefusal | undefined> {
-  const ruling = await guard.check(call, options);
+  // Only `confirm` is passed on: an adapter runs the call as it was sent, never a rewrite of it.
+  const ruling = await guard.check(call, { confirm: options.confirm });
   return ruling.decision === 'allow' ? undefined : new PolicyRefusal(refusalText(ruling, options), ruling);
 }
 
