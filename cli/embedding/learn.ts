@@ -49,7 +49,7 @@ function run(logs: string[], options: Options): void {
     compile([...sources, { name: output ?? 'learned', text }], { open: openBase }),
   );
   const report = [
-    `Learned from ${learned} of ${counted(calls, 'call')}. The rest were denied, or were stopped before they ran.`,
+    `Learned from ${learned} of ${counted(calls, 'call')}.${learned < calls ? ' The rest were denied, or were stopped before they ran.' : ''}`,
     '## What it would have stopped',
     showStopped(callsIn(logs, options), proposed.program),
     '## Beside the current policy',

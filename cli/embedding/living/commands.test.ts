@@ -120,7 +120,7 @@ describe('policy learn', () => {
     const log = join(scratch(), 'log.jsonl');
     const guard = machine.guardOf([], { mode: 'monitor', log });
     for (const [at, command] of commands.entries())
-      await guard.check({ ...bash(command), session_id: `${at}` });
+      await guard.check({ ...(command.tool_name ? command : bash(command)), session_id: `${at}` });
     await guard.close();
     return { ...machine, log };
   }
@@ -147,6 +147,14 @@ describe('policy learn', () => {
 
     run(`learn ${log} --ask -o asking.json`);
     expect(await decisions(guardOf(['asking.json']), 'ls', 'wc README.md')).toBe('allow warn');
+  });
+
+  it('learns the name of a tool that is not understood, and no name with a part missing', async () => {
+    const lookUp = { tool_name: 'mcp__crm__find', tool_input: {} };
+    const { run, log, guardOf } = await monitored([lookUp, 'cat $FILE', 'curl https://$HOST/']);
+    expect(run(`learn ${log}`).stdout).not.toContain('…');
+    run(`learn ${log} -o learned.yaml`);
+    expect((await guardOf(['learned.yaml']).check(lookUp)).decision).toBe('warn');
   });
 
   it('gives the same pack for the same calls in another order, in another workspace', async () => {

@@ -1,5 +1,6 @@
 import type { RequestRecord } from '../../../guard/evidence/call.js';
 import { isAltered } from '../../../guard/evidence/scrub.js';
+import { FILLER } from '../../../guard/lift/holes.js';
 import type { Effect } from '../../../guard/lift/types.js';
 
 /** The kinds of thing that a learned pack lists. */
@@ -72,7 +73,7 @@ export class Habits {
 
 function usesOf({ request }: RequestRecord): Use[] {
   const effect = request.effect as Partial<Effect> | undefined;
-  if (!effect?.resolved) return [];
+  if (!effect) return [];
   const fileKind = effect.surface === 'file' && FILE_KINDS.get(effect.verb);
   const uses: [Kind, unknown][] = [
     ['tools', Object(request.call).tool],
@@ -80,8 +81,12 @@ function usesOf({ request }: RequestRecord): Use[] {
     ['hosts', effect.verb === 'egress' && effect.object],
   ];
   if (fileKind) uses.push([fileKind, placeOf(effect, request.relative)]);
-  return uses.filter((use): use is [Kind, string] => typeof use[1] === 'string' && !isAltered(use[1]));
+  return uses.filter((use): use is [Kind, string] => isExact(use[1]));
 }
+
+/** A name with a secret cut out of it, or a part known only at run time, would stand for others too. */
+const isExact = (item: unknown): boolean =>
+  typeof item === 'string' && !isAltered(item) && !item.includes(FILLER);
 
 /** In the workspace, a file stands for its top folder. Elsewhere it stands only for itself. */
 function placeOf({ object, tags }: Partial<Effect>, relative: unknown): string | undefined {
