@@ -117,10 +117,10 @@ describe.each(Object.entries(REVISIONS))(
 
 it("exits with its server's status, after passing on its last words", () => {
   const server =
-    'console.log(JSON.stringify({ method: process.env.POLICY_TOKEN ?? "bye" })); process.exitCode = 7';
+    'console.log(JSON.stringify({ method: process.env.POLICY_TOKEN ?? process.env.POLICY_JUDGE_TOKEN ?? "bye" })); process.exitCode = 7';
   const { env } = machine();
   const result = policy(['mcp', '--', process.execPath, '-e', server], {
-    env: { ...env, POLICY_TOKEN: 'secret' },
+    env: { ...env, POLICY_TOKEN: 'secret', POLICY_JUDGE_TOKEN: 'secret' },
   });
   expect([result.status, result.stdout]).toEqual([7, '{"method":"bye"}\n']);
 });

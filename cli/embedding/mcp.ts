@@ -32,8 +32,13 @@ const definition: Definition = (command) => {
 
 async function mcp([file, ...args]: string[], options: Options): Promise<void> {
   const { guard } = await openResident(options, storeOf(options));
-  // Either would let the server speak for the guard.
-  const env = { ...process.env, POLICY_STORE: undefined, POLICY_TOKEN: undefined };
+  // Each would let the server speak for the guard.
+  const env = {
+    ...process.env,
+    POLICY_STORE: undefined,
+    POLICY_TOKEN: undefined,
+    POLICY_JUDGE_TOKEN: undefined,
+  };
   const child = spawn(file!, args, { stdio: ['pipe', 'pipe', 'inherit'], env });
   await once(child, 'spawn').catch(({ code }) => {
     throw new Error(`cannot start ${file}: ${code === 'ENOENT' ? 'there is no such program' : code}`);
