@@ -5,6 +5,9 @@ import { httpJudge, JudgeFailure } from './http.js';
 import { judgeRequest } from './request.js';
 import type { JudgeOptions, JudgeRequest, Opinion } from './types.js';
 
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 /** Asks the judge about a call, within its session's caps. Rejects only if the store fails. */
 export async function consult(judge: JudgeOptions, subject: Case, store: SessionStore): Promise<Opinion> {
   const { maxCalls = 1000, maxTokens = 1_000_000 } = judge;
@@ -44,7 +47,11 @@ async function inTime(judge: JudgeOptions, request: JudgeRequest): Promise<unkno
   const controller = new AbortController();
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise((_, reject) => {
-    timer = setTimeout(reject, timeoutMs, new JudgeFailure(`did not answer within ${timeoutMs} ms`));
+    timer = setTimeout(
+      reject,
+      Math.min(timeoutMs, LONGEST_TIMER_MS),
+      new JudgeFailure(`did not answer within ${timeoutMs} ms`),
+    );
   });
   try {
     return await Promise.race([ask(request, controller.signal), late]);
