@@ -183,7 +183,29 @@ describe('harnesses that differ from their name', () => {
   });
 });
 
+it("counts each of a Cursor window's projects as the workspace, and nothing else", () => {
+  const { run } = setUp();
+  function write(file_path) {
+    const tool_input = { file_path, content: '' };
+    const event = { tool_name: 'Write', tool_input, cwd: '', workspace_roots: ['/srv/app', '/srv/docs'] };
+    return JSON.parse(run(['hook', 'cursor'], JSON.stringify(event)).stdout).permission;
+  }
+  expect(['a', '/srv/docs/a', '/srv/docs/../a'].map(write)).toEqual(['allow', 'allow', 'deny']);
+});
+
 describe('failing closed', () => {
+  it.each([
+    [{ kind: 'exec', payload: { argv: ['ls'] }, provenance: [{ trust: 'Untrusted' }] }, 'the trust'],
+    [{ kind: 'network', payload: { host: 'a.example/.b.example' } }, 'a bare host'],
+    [{ kind: 'network', payload: { host: 'a.example', port: '@b.example' } }, 'a bare host'],
+  ])('blocks the GuardEvent %j', (event, cause) => {
+    expect(setUp().hook('ogr', event)).toMatchObject({ status: 2, stderr: because(cause) });
+  });
+
+  it('does not report a panic for an empty session id', () => {
+    expect(setUp().run(['panic', ''])).toMatchObject({ status: 1, stdout: '' });
+  });
+
   const ls = JSON.stringify(claude('ls'));
 
   it.each([

@@ -10,6 +10,8 @@ const panic: Definition = (command) => {
     .option('--off', 'let the session, or all sessions, go on')
     .addHelpText('after', examples("policy panic --reason 'leaked token'", 'policy panic --off'))
     .action(async (id: string | undefined, { reason, off }: { reason: string; off?: boolean }) => {
+      // An unset shell variable must not seem to have stopped anything.
+      if (id === '') throw new Error('the session id is empty; leave it out to mean every session');
       const store = sharedStore();
       const known = id === undefined || (await store.list()).sessions.has(id);
       await setPanic(store, id, off ? undefined : reason);

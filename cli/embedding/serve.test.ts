@@ -64,6 +64,18 @@ it("answers the manual's request, with a token that it makes and keeps", async (
   expect([readFileSync(file, 'utf8'), statSync(file).mode & 0o777]).toEqual([token, 0o600]);
 });
 
+it('stops every session on a panic with no body', async () => {
+  const { send, check } = await serve();
+  expect((await send('/v1/panic', '')).status).toBe(200);
+  expect((await check(bash('ls'))).reason).toContain('panic');
+});
+
+it("does not take the project that it was started in for a caller's", async () => {
+  const { send } = await serve([], { CLAUDE_PROJECT_DIR: process.cwd() });
+  const write = { tool_name: 'Write', tool_input: { file_path: 'a.txt', content: '' }, cwd: '/srv/other' };
+  expect((await send(HOOK, write)).body).toEqual({});
+});
+
 it('checks, records, answers hooks and counts', async () => {
   const { send, check, env } = await serve();
   const cwd = scratch();

@@ -29,8 +29,7 @@ export function claudeHooks(guard: Guard, options: AdapterOptions = {}): ClaudeH
 
   async function hook(input: object): Promise<Output> {
     const event = claudeCode.read(input as Payload);
-    // The dialect finds the workspace in the environment, which here is not that of the agent.
-    const call = { ...event.call, workspace: undefined, ...circumstances } as Call;
+    const call = { ...event.call, ...circumstances } as Call;
     if (event.result) {
       await guard.record(call, event.result.output);
       return {};

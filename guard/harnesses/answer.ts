@@ -14,6 +14,8 @@ export interface AnswerOptions {
   ask?: boolean;
   /** Something to tell the person, once in each session. */
   notice?: string;
+  /** The harness did not start this process, so its environment says nothing of the call. */
+  remote?: boolean;
 }
 
 /** A reply, and its text for harnesses that read standard error. */
@@ -29,7 +31,8 @@ export async function respond(
   options: AnswerOptions = {},
 ): Promise<Response> {
   const event = dialect.read(payload, guard.program);
-  const call = event.call as Call;
+  const project = !options.remote && dialect.projectVariable && process.env[dialect.projectVariable];
+  const call = (project ? { ...event.call, workspace: project } : event.call) as Call;
   if (event.result) {
     await guard.record(call, event.result.output);
     return { body: dialect.acknowledge?.(payload), status: 0 };

@@ -6,15 +6,13 @@ const PERMISSIONS = { pass: undefined, grant: 'allow', ask: 'ask', deny: 'deny' 
 
 export const claudeCode: Dialect = {
   read: (payload) => ({
-    call: {
-      ...commonFields(payload),
-      mcp_server: members(payload.mcp_server).name,
-      workspace: process.env.CLAUDE_PROJECT_DIR,
-    },
+    call: { ...commonFields(payload), mcp_server: members(payload.mcp_server).name },
     result: AFTER.includes(payload.hook_event_name)
       ? { output: [payload.tool_response, payload.error] }
       : undefined,
   }),
+
+  projectVariable: 'CLAUDE_PROJECT_DIR',
 
   canAsk: ({ permission_mode }) => !UNATTENDED.includes(permission_mode),
 
@@ -37,7 +35,7 @@ export const claudeCode: Dialect = {
 
 /** Codex borrows this dialect, but runs the call on `ask`, and counts a bare `allow` as a broken hook. */
 export const codex: Dialect = {
-  read: (payload) => ({ ...claudeCode.read(payload), call: commonFields(payload) }),
+  read: claudeCode.read,
   canAsk: () => false,
   reply: (answer, payload) =>
     claudeCode.reply(answer.kind === 'grant' ? { ...answer, kind: 'pass' } : answer, payload),

@@ -1,4 +1,6 @@
-import { commonFields, type Dialect, type HookEvent, mcpToolName, type Payload } from './dialect.js';
+import { resolve } from 'node:path';
+import { isWithin } from '../lift/files/disk.js';
+import { commonFields, type Dialect, type HookEvent, mcpToolName, members, type Payload } from './dialect.js';
 
 const AFTER: unknown[] = ['postToolUse', 'postToolUseFailure', 'afterShellExecution', 'afterMCPExecution'];
 
@@ -8,7 +10,7 @@ export const cursor: Dialect = {
       ...commonFields(payload),
       ...toolOf(payload),
       session_id: payload.parent_conversation_id ?? payload.conversation_id,
-      workspace: Array.isArray(payload.workspace_roots) ? payload.workspace_roots[0] : undefined,
+      ...placeOf(payload),
     },
     result: AFTER.includes(payload.hook_event_name)
       ? { output: [payload.tool_output, payload.output, payload.result_json, payload.error_message] }
@@ -33,6 +35,16 @@ export const cursor: Dialect = {
 
   acknowledge: () => ({}),
 };
+
+/** A window may hold several projects. A call belongs to the one with its file or folder in it, or else the first. */
+function placeOf(payload: Payload): HookEvent['call'] {
+  const roots = [payload.workspace_roots].flat().filter((root) => typeof root === 'string');
+  const cwd = payload.cwd || roots[0];
+  if (roots.length < 2 || typeof cwd !== 'string') return { cwd, workspace: roots[0] };
+  const input = members(payload.tool_input);
+  const place = resolve(cwd, String(payload.file_path || input.file_path || input.cwd || '.'));
+  return { cwd, workspace: roots.find((root) => isWithin(place, root)) ?? roots[0] };
+}
 
 /** The events for one kind of tool, as the tool call that they stand for. */
 function toolOf(payload: Payload): HookEvent['call'] {

@@ -29,6 +29,8 @@ export interface Reply {
 /** How one harness speaks. */
 export interface Dialect {
   read(payload: Payload, program?: Program): HookEvent;
+  /** The variable in which the harness tells a hook's process the project's root. */
+  projectVariable?: string;
   /** Whether an `ask` is sure to reach a person. */
   canAsk(payload: Payload): boolean;
   /** Whether an `ask` can carry the ruling's `rewrite`, to run in place of the call. */

@@ -7,11 +7,12 @@ export const gemini: Dialect = {
       call: {
         ...commonFields(payload),
         tool_name: mcpToolName(mcp.server_name, mcp.tool_name) ?? payload.tool_name,
-        workspace: process.env.GEMINI_PROJECT_DIR,
       },
       result: payload.hook_event_name === 'AfterTool' ? { output: payload.tool_response } : undefined,
     };
   },
+
+  projectVariable: 'GEMINI_PROJECT_DIR',
 
   canAsk: () => true,
 

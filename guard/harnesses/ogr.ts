@@ -10,6 +10,8 @@ const FILE_TOOLS = new Map<unknown, string>([
   ['delete', 'Delete'],
 ]);
 
+const TRUSTS: unknown[] = ['trusted', 'untrusted', 'unverified'];
+
 /** Events that carry text rather than an act. Only OGR's own policies have rules for them. */
 const TEXTS: unknown[] = ['user_input', 'model_output'];
 
@@ -23,6 +25,8 @@ export const ogr: Dialect = {
       throw new Error('a GuardEvent needs a kind and a payload');
     const provenance = event.provenance ?? [];
     if (!Array.isArray(provenance)) throw new Error('provenance must be a list');
+    if (!provenance.every((source) => TRUSTS.includes(members(source).trust)))
+      throw new Error(`the trust of each source must be one of ${TRUSTS.join(', ')}`);
     const trusting = (trust: string) => provenance.map(members).filter((source) => source.trust === trust);
     const isJudged = TEXTS.includes(kind)
       ? program?.info.policies.some(({ format }) => format === 'ogr')
@@ -81,13 +85,18 @@ function toolOf(kind: string, payload: Payload): HookEvent['call'] {
   if (kind === 'tool_call') return { tool_name: name, tool_input: payload.arguments };
   if (kind === 'tool_result') return { tool_name: name || kind };
   if (kind === 'exec') return { tool_name: 'Bash', tool_input: { command: commandOf(argv) }, cwd };
-  if (kind === 'network' && typeof host === 'string') {
-    const authority = host.includes(':') && !host.startsWith('[') ? `[${host}]` : host;
-    return { tool_name: 'WebFetch', tool_input: { url: `https://${authority}${port ? `:${port}` : ''}` } };
-  }
+  if (kind === 'network') return { tool_name: 'WebFetch', tool_input: { url: urlOf(host, port) } };
   if (kind === 'file' && FILE_TOOLS.has(op))
     return { tool_name: FILE_TOOLS.get(op), tool_input: { file_path: path } };
   return { tool_name: kind, tool_input: payload };
+}
+
+/** The URL must lead to this host and no other. */
+function urlOf(host: unknown, port: unknown): string {
+  if (typeof host !== 'string' || !/^[^\s/\\?#@]+$/.test(host) || !/^\d*$/.test(String(port ?? '')))
+    throw new Error('a network event needs a bare host, and a number for any port');
+  const authority = host.includes(':') && !host.startsWith('[') ? `[${host}]` : host;
+  return `https://${authority}${port ? `:${port}` : ''}`;
 }
 
 /** Sandboxes report a shell line as `bash -c LINE`. Rules on the line must see it without added quotes. */

@@ -2,13 +2,11 @@ import { commonFields, type Dialect, REFUSED } from './dialect.js';
 
 export const openHands: Dialect = {
   read: (payload) => ({
-    call: {
-      ...commonFields(payload),
-      cwd: payload.working_dir,
-      workspace: process.env.OPENHANDS_PROJECT_DIR,
-    },
+    call: { ...commonFields(payload), cwd: payload.working_dir },
     result: payload.event_type === 'PostToolUse' ? { output: payload.tool_response } : undefined,
   }),
+
+  projectVariable: 'OPENHANDS_PROJECT_DIR',
 
   canAsk: () => false,
 

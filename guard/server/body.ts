@@ -7,7 +7,7 @@ import { Rejection } from './access.js';
 const decoder = new TextDecoder('utf-8', { fatal: true });
 
 /** Reads one JSON object. Past the limit the rest is thrown away, so that the sender still hears why. */
-export function readBody(request: IncomingMessage, maxBytes: number): Promise<Payload> {
+export function readBody(request: IncomingMessage, maxBytes: number, optional = false): Promise<Payload> {
   return new Promise((resolve, reject) => {
     const tooLarge = (): void =>
       reject(new Rejection(413, `the body is larger than the limit of ${maxBytes} bytes`));
@@ -21,6 +21,7 @@ export function readBody(request: IncomingMessage, maxBytes: number): Promise<Pa
       else if (length - chunk.length <= maxBytes) tooLarge();
     });
     request.on('end', () => {
+      if (optional && length === 0) return resolve({});
       // The parser's own message would quote the body, which may hold a secret.
       const body = attempt(() =>
         JSON.parse(decoder.decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks))),

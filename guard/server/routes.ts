@@ -15,6 +15,8 @@ export interface Route {
   method: 'GET' | 'POST';
   /** Needs no token. */
   open?: boolean;
+  /** Takes an empty body for `{}`. */
+  bodyOptional?: boolean;
   /** An object is sent as JSON, and a string as metrics. */
   answer(body: Payload): object | Promise<object | string>;
 }
@@ -24,6 +26,7 @@ const HOOKS = '/v1/hooks/';
 export function routesOf(given: Guard, metrics: Metrics, options: AnswerOptions): Map<string, Route> {
   const guard = served(given, metrics);
   const confirm = options.ask === false ? 'terminal' : undefined;
+  const remote = { ...options, remote: true };
   const post = (answer: Route['answer']): Route => ({ method: 'POST', answer });
 
   function decide(request: Payload): object {
@@ -54,13 +57,13 @@ export function routesOf(given: Guard, metrics: Metrics, options: AnswerOptions)
   }
 
   const hook = (harness: string): Route =>
-    post(async (event) => (await respond(guard, dialectOf(harness, event), event, options)).body ?? {});
+    post(async (event) => (await respond(guard, dialectOf(harness, event), event, remote)).body ?? {});
 
   return new Map([
     ['/v1/decide', post(decide)],
     ['/v1/check', post((call) => guard.check(call as unknown as Call, { confirm }))],
     ['/v1/record', post(record)],
-    ['/v1/panic', post(panic)],
+    ['/v1/panic', { ...post(panic), bodyOptional: true }],
     ...HARNESSES.map((harness): [string, Route] => [`${HOOKS}${harness}`, hook(harness)]),
     ['/healthz', { method: 'GET', open: true, answer: health }],
     ['/metrics', { method: 'GET', answer: metrics.text }],

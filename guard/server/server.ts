@@ -61,7 +61,7 @@ export async function listen(guard: Guard, options: ServerOptions): Promise<List
     let body: Payload = {};
     try {
       const route = admit(request, path, response);
-      if (route.method === 'POST') body = await readBody(request, options.maxBodyBytes);
+      if (route.method === 'POST') body = await readBody(request, options.maxBodyBytes, route.bodyOptional);
       const answer = await route.answer(body);
       // Answers to the requests that came together leave together, which spares waking the caller for each.
       await new Promise(setImmediate);
