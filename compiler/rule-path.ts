@@ -1,27 +1,22 @@
 import { isObject } from '../vm/json.js';
 import type { Path } from './documents/document.js';
+import { oncePer } from './once-per.js';
 
 /** As much of a rule's path as `value` has. */
 export const writtenPart = (value: unknown, rule: string): Path => follow(value, `.${rule}`);
 
 type Step = readonly [key: string | number, inner: unknown];
 
-/** Lint asks for the place of every entry in a long list. */
-const indexes = new WeakMap<object, Map<string, Step>>();
-
 /** The ways into a list or mapping, by how a rule's path spells them. Of equal spellings, the first counts. */
-function stepsInto(value: object): Map<string, Step> {
-  if (!indexes.has(value)) {
-    const steps = Array.isArray(value)
-      ? value.map((item, at): [string, Step] => [
-          isObject(item) ? `.${item.name ?? item.id}` : `[${at}]`,
-          [at, item],
-        ])
-      : Object.entries(value).map((step): [string, Step] => [`.${step[0]}`, step]);
-    indexes.set(value, new Map(steps.reverse()));
-  }
-  return indexes.get(value)!;
-}
+const stepsInto = oncePer((value: object): Map<string, Step> => {
+  const steps = Array.isArray(value)
+    ? value.map((item, at): [string, Step] => [
+        isObject(item) ? `.${item.name ?? item.id}` : `[${at}]`,
+        [at, item],
+      ])
+    : Object.entries(value).map((step): [string, Step] => [`.${step[0]}`, step]);
+  return new Map(steps.reverse());
+});
 
 /** Names may hold dots, so the value says where each step ends: as late as it can. */
 function follow(value: unknown, rest: string): Path {

@@ -11,6 +11,7 @@ import {
 } from '../../vm/opcodes.js';
 import { FORMS } from '../../vm/primitives/forms.js';
 import type { Condition, Expression, Match, Operation, Variable } from '../ir/expressions.js';
+import { oncePer } from '../once-per.js';
 import { buildAutomaton } from '../patterns/automaton.js';
 import { patternKey } from '../patterns/keys.js';
 import type { Pattern } from '../patterns/pattern.js';
@@ -30,6 +31,8 @@ interface Scan {
   readonly form: number;
   readonly labels: Table<readonly Pattern[]>;
 }
+
+const listKey = oncePer((patterns: readonly Pattern[]): string => `[${patterns.map(patternKey)}]`);
 
 /** Emits expressions, reusing each value, number and scan for as long as a register is sure to hold it. */
 export class ExpressionEmitter {
@@ -99,7 +102,7 @@ export class ExpressionEmitter {
     if (depth >= FIRST_VARIABLE) throw new Error('a condition is too large for the registers');
     if ('op' in condition) return this.operation(condition, () => register, depth);
     const { register: result, note: scan } = this.scan(condition);
-    const label = scan.labels.indexOf(condition.patterns, `[${condition.patterns.map(patternKey)}]`);
+    const label = scan.labels.indexOf(condition.patterns, listKey(condition.patterns));
     return this.add(Op.hit, register, result, label).a;
   }
 

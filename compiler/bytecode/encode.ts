@@ -12,32 +12,52 @@ export function encode({ constants, classes, automata, code }: Image): Uint8Arra
     body.list(bounds, (bound, at) => body.integer(bound - (bounds[at - 1] ?? 0))),
   );
   body.list(automata, ({ form, states }) => {
-    body.bytes.push(form);
+    body.push(form);
     body.list(states, ({ kind, a, b }) => {
-      body.bytes.push(kind);
+      body.push(kind);
       body.integer(a);
       body.integer(b);
     });
   });
-  body.list(code, ({ op, a, b, c }) => body.bytes.push(op, a, b, b >>> 8, b >>> 16, c, c >>> 8, c >>> 16));
+  body.list(code, ({ op, a, b, c }) => body.push(op, a, b, b >>> 8, b >>> 16, c, c >>> 8, c >>> 16));
 
   const head = new Writer();
-  head.bytes.push(...MAGIC, FORMAT_VERSION);
-  head.list(body.strings.items, (text) =>
-    head.list(new TextEncoder().encode(text), (byte) => head.bytes.push(byte)),
-  );
-  return new Uint8Array(head.bytes.concat(body.bytes));
+  head.push(...MAGIC, FORMAT_VERSION);
+  const encoder = new TextEncoder();
+  head.list(body.strings.items, (text) => {
+    const bytes = encoder.encode(text);
+    head.integer(bytes.length);
+    head.append(bytes);
+  });
+  head.append(body.bytes);
+  return head.bytes.slice();
 }
 
 class Writer {
-  /** Only the low eight bits of each count. */
-  readonly bytes: number[] = [];
   readonly strings = new Table<string>();
+  private buffer = new Uint8Array(256);
+  private length = 0;
+
+  get bytes(): Uint8Array {
+    return this.buffer.subarray(0, this.length);
+  }
+
+  /** Only the low eight bits of each count. */
+  push(...bytes: number[]): void {
+    this.reserve(bytes.length);
+    for (const byte of bytes) this.buffer[this.length++] = byte;
+  }
+
+  append(bytes: Uint8Array): void {
+    this.reserve(bytes.length);
+    this.buffer.set(bytes, this.length);
+    this.length += bytes.length;
+  }
 
   integer(value: number): void {
     let rest = value;
-    for (; rest >= 0x80; rest >>>= 7) this.bytes.push(rest | 0x80);
-    this.bytes.push(rest);
+    for (; rest >= 0x80; rest >>>= 7) this.push(rest | 0x80);
+    this.push(rest);
   }
 
   list<Item>(items: ArrayLike<Item>, write: (item: Item, index: number) => void): void {
@@ -46,15 +66,15 @@ class Writer {
   }
 
   constant(value: Constant): void {
-    if (value === null || typeof value === 'boolean') this.bytes.push(Tag[`${value}`]);
+    if (value === null || typeof value === 'boolean') this.push(Tag[`${value}`]);
     else if (typeof value === 'number') this.number(value);
     else if (typeof value === 'string') this.tagged(Tag.string, [value]);
     else if (value instanceof Hole) this.tagged(value.text ? Tag.text_hole : Tag.hole, value.text ?? []);
     else if (Array.isArray(value)) {
-      this.bytes.push(Tag.list);
+      this.push(Tag.list);
       this.list(value, (item) => this.constant(item));
     } else {
-      this.bytes.push(Tag.map);
+      this.push(Tag.map);
       const members = Object.entries(value).filter(([, member]) => member !== undefined);
       this.list(members, ([key, member]) => {
         this.string(key);
@@ -63,19 +83,26 @@ class Writer {
     }
   }
 
+  private reserve(count: number): void {
+    if (this.length + count <= this.buffer.length) return;
+    const { bytes } = this;
+    this.buffer = new Uint8Array(2 * (this.length + count));
+    this.buffer.set(bytes);
+  }
+
   private number(value: number): void {
     if (Number.isInteger(value) && value >= 0 && value <= MAX_INTEGER) {
-      this.bytes.push(Tag.natural);
+      this.push(Tag.natural);
       this.integer(value);
     } else {
       const double = new DataView(new ArrayBuffer(8));
       double.setFloat64(0, value, true);
-      this.bytes.push(Tag.double, ...new Uint8Array(double.buffer));
+      this.push(Tag.double, ...new Uint8Array(double.buffer));
     }
   }
 
   private tagged(tag: Tag, strings: readonly string[]): void {
-    this.bytes.push(tag);
+    this.push(tag);
     for (const text of strings) this.string(text);
   }
 

@@ -10,9 +10,7 @@ export class Table<Item> {
   private readonly indices = new Map<string, number>();
 
   indexOf(item: Item, key = JSON.stringify(item)): number {
-    const index = this.indices.get(key) ?? this.items.push(item) - 1;
-    this.indices.set(key, index);
-    return index;
+    return this.indices.get(key) ?? this.indices.set(key, this.items.push(item) - 1).get(key)!;
   }
 
   keys(): string[] {

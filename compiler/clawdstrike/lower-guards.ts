@@ -16,6 +16,7 @@ import {
   TRUE,
 } from '../ir/expressions.js';
 import { type Arm, type Code, first, ruling, when } from '../ir/statements.js';
+import { oncePer } from '../once-per.js';
 import {
   ANY,
   ahead,
@@ -51,19 +52,21 @@ export function rulingsAt(block: string, path = `guards.${block}`): Rule {
 }
 
 /** The guard's targets are absolute, so a relative glob is also tried from the workspace root. */
-export function pathMatches(globs: readonly string[]): Condition {
+export const pathMatches = oncePer((globs: readonly string[]): Condition => {
   const relative = globs.filter((glob) => !/^[/*]/.test(glob));
   return any([
     matches(TARGET, 'path', globs.map(pathPattern)),
     isTrue(matches(RELATIVE, 'path', relative.map(pathPattern))),
   ]);
-}
+});
+
+const inAnyHomes = oncePer((globs: readonly string[]): string[] => globs.map(inAnyHome));
 
 export function forbiddenPath({ patterns, exceptions }: Guards['forbidden_path'], rule: Rule): Code {
   return first(
     [
       [pathMatches(exceptions), rule('allow', 'exceptions', 'the path is an exception')],
-      [pathMatches(patterns.map(inAnyHome)), rule('deny', 'patterns', 'the path is forbidden')],
+      [pathMatches(inAnyHomes(patterns)), rule('deny', 'patterns', 'the path is forbidden')],
     ],
     rule('allow', undefined, 'the path is not forbidden'),
   );

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { integer, mapping, parsedBy, strings, uniqueBy } from '../documents/schema.js';
+import { bracedGlobs } from '../patterns/braced-globs.js';
 import { parseRegex } from '../patterns/regex.js';
 import { hostWildcard } from '../patterns/wildcards.js';
 import { pathPattern, rustRegex, wordRegex } from './patterns.js';
@@ -11,7 +12,7 @@ export const names = v.optional(strings);
 const listOf = (parse: (text: string) => unknown) => v.optional(v.array(parsedBy(parse)));
 const globs = listOf(pathPattern);
 const forbiddenGlobs = listOf((glob) => [pathPattern(glob), parseRegex(wordRegex(glob))]);
-const hosts = listOf(hostWildcard);
+const hosts = v.optional(bracedGlobs(hostWildcard));
 const regexes = listOf(rustRegex);
 
 /** One of `choices`, or of the other names that they go by. */

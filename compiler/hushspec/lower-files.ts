@@ -11,12 +11,17 @@ import {
   ratio,
 } from '../ir/expressions.js';
 import { type Code, first, when } from '../ir/statements.js';
+import { oncePer } from '../once-per.js';
 import { pathGlob } from '../patterns/glob.js';
 import { parseRegex } from '../patterns/regex.js';
 import { contentMatches, firstMatch, rulingsOf } from './lower-shared.js';
 import type { Block } from './schema.js';
 
-const pathMatches = (globs: readonly string[]): Condition => matches(TARGET, 'path', globs.map(pathGlob));
+// These blocks are lowered for each type of action that they apply to.
+const pathMatches = oncePer(
+  (globs: readonly string[]): Condition => matches(TARGET, 'path', globs.map(pathGlob)),
+);
+const regexOf = oncePer(({ pattern }: { pattern: string }) => parseRegex(pattern));
 
 export function forbiddenPaths({ patterns, exceptions }: Block<'forbidden_paths'>): Code {
   const rule = rulingsOf('forbidden_paths');
@@ -51,12 +56,12 @@ export function secretPatterns({ patterns, skip_paths }: Block<'secret_patterns'
     rule('allow', '.skip_paths', 'path is excluded from secret scanning'),
     firstMatch(
       contentMatches,
-      gravestFirst.map(({ name, pattern, severity }) => [
-        parseRegex(pattern),
+      gravestFirst.map((secret) => [
+        regexOf(secret),
         rule(
-          severity === 'warn' ? 'warn' : 'deny',
-          `.patterns.${name}`,
-          `content matched secret pattern '${name}'`,
+          secret.severity === 'warn' ? 'warn' : 'deny',
+          `.patterns.${secret.name}`,
+          `content matched secret pattern '${secret.name}'`,
         ),
       ]),
       rule('allow', undefined, 'content did not match any secret pattern'),

@@ -1,12 +1,13 @@
 import * as v from 'valibot';
 import { dictionary, integer, mapping, parsedBy, uniqueBy } from '../documents/schema.js';
+import { bracedGlobs } from '../patterns/braced-globs.js';
 import { PYTHON_REGEX } from '../patterns/python-dialect.js';
 import { parseRegex } from '../patterns/regex.js';
 import { hostWildcard, wildcard } from '../patterns/wildcards.js';
 
 const filled = v.pipe(v.string(), v.minLength(1));
 const markers = v.optional(v.array(filled), []);
-const hosts = v.optional(v.array(parsedBy(hostWildcard)), []);
+const hosts = v.optional(bracedGlobs(hostWildcard), []);
 const paths = v.array(v.pipe(parsedBy(wildcard), v.minLength(1)));
 const score = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
 

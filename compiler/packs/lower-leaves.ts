@@ -18,6 +18,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../ir/expressions.js';
+import { oncePer } from '../once-per.js';
 import { pathGlob } from '../patterns/glob.js';
 import { matchesHost } from '../patterns/host.js';
 import { PYTHON_REGEX } from '../patterns/python-dialect.js';
@@ -47,12 +48,7 @@ const ANSWERED = PRESENT & ~Kind.null;
 const NULLABLE = ['effect.reversible', 'effect.in_workspace'];
 
 /** A rule's code reads each of its leaves several times. */
-const lowered = new WeakMap<Leaf, Readings>();
-
-export function lowerLeaf(leaf: Leaf): Readings {
-  if (!lowered.has(leaf)) lowered.set(leaf, readingsOf(leaf));
-  return lowered.get(leaf)!;
-}
+export const lowerLeaf = oncePer(readingsOf);
 
 function readingsOf({ path, test, operand, negated }: Leaf): Readings {
   const value = field(path.split('.'));

@@ -11,6 +11,9 @@ export interface DraftState {
   readonly b: number;
 }
 
+const tooManyStates = (): Error =>
+  new Error(`the patterns on one field need more than the limit of ${MAX_STATES} states`);
+
 /** Nearly every node has one child and no label, so it has no collection until it needs one. */
 class TrieNode {
   /** What leads here from the parent, and its key. */
@@ -72,6 +75,7 @@ function buildTrie(patternsByLabel: readonly (readonly Pattern[])[]): TrieNode[]
       for (const part of trimmed(pattern)) node = node.child(part, nodes);
       node.labels ??= [];
       node.labels.push([label, label + 1]);
+      if (nodes.length > MAX_STATES + 1) throw tooManyStates();
     }
   });
   return nodes;
@@ -148,10 +152,12 @@ class Builder {
 
   private once(key: number | string, make: () => number): number {
     // A state that is shared costs time all the same, so it counts each time.
-    if (++this.wanted > MAX_STATES)
-      throw new Error(`the patterns on one field need more than the limit of ${MAX_STATES} states`);
-    const state = this.known.get(key) ?? make();
-    this.known.set(key, state);
+    if (++this.wanted > MAX_STATES) throw tooManyStates();
+    let state = this.known.get(key);
+    if (state === undefined) {
+      state = make();
+      this.known.set(key, state);
+    }
     return state;
   }
 

@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { expect, it } from 'vitest';
 import { hashOf } from '../hash.js';
-import { compile } from '../index.js';
+import { compile, hashPolicy } from '../index.js';
+import { expandBraces, expandedLength } from './wildcards.js';
 
 const pack = (regexes) =>
   JSON.stringify({
@@ -55,4 +56,30 @@ it.each([
   const text = JSON.stringify(policy, null, 1).replace('MARKS', '\u0301'.repeat(256));
   const line = text.split('\n').findIndex(({ length }) => length > 255) + 1;
   expect(() => compile(text)).toThrow(new RegExp(`^memory:${line}:.*${limit}`));
+});
+
+it('compiles 200,000 characters of regexes in a small heap', () => {
+  const patterns = Array.from({ length: 3000 }, (_, at) => ({
+    name: `n${at}`,
+    severity: 'warn',
+    pattern: `(?i)${hashOf(`${at}`).slice(7)}[a-z]`,
+  }));
+  const input = JSON.stringify({ hushspec: '1.0.0', rules: { secret_patterns: { patterns } } });
+  const options = ['--max-old-space-size=128', '--input-type=module', '-e', COMPILE];
+  expect(spawnSync(process.execPath, options, { input }).status).toBe(0);
+});
+
+it.each([
+  (globs) => ({ guards: { egress_allowlist: { allow: globs } } }),
+  (globs) => ({ file_policy: { read_denylist: globs } }),
+  (globs) => ({ config_rules: { egress_allowlist: globs } }),
+])('refuses a list that braces make too long, before it is written out: %#', (policyOf) => {
+  // Each stands for 256 names of 32 characters.
+  const globs = (count) => Array(count).fill('{a,b}'.repeat(8) + 'c'.repeat(24));
+  expect(() => hashPolicy(JSON.stringify(policyOf(globs(257))))).toThrow('limit of 2097152 characters');
+  expect(() => hashPolicy(JSON.stringify(policyOf(globs(2))))).not.toThrow();
+});
+
+it.each(['', 'abc', '{a,b}cd', 'x{a,,bc}y{d,ef}'])('measures %j without expanding it', (glob) => {
+  expect(expandedLength(glob)).toBe(expandBraces(glob).join('').length);
 });

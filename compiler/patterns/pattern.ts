@@ -1,4 +1,5 @@
 import { contains, EDGE, type Ranges, SYMBOLS, union } from '../../vm/automata/ranges.js';
+import { oncePer } from '../once-per.js';
 
 /** What regexes, globs and host patterns all parse to. It matches anywhere, unless it asks for `START` or `END`. */
 export type Pattern =
@@ -35,19 +36,13 @@ export function anyOf(characters: string): Ranges {
   return union(Array.from(characters, (character) => range(character)));
 }
 
-/** For each set, `derive` runs once, so every `\W` and `\b` shares the same large classes. */
-function shared(derive: (set: Ranges) => Ranges): (set: Ranges) => Ranges {
-  const results = new WeakMap<Ranges, Ranges>();
-  return (set) => results.get(set) ?? results.set(set, derive(set)).get(set)!;
-}
-
-/** Every other code point. */
-export const except = shared((set) => {
+/** Every other code point. Each `\W` and `\b` shares the same large classes. */
+export const except = oncePer((set: Ranges): Ranges => {
   const bounds = [0, ...set, EDGE];
   return bounds.filter((bound, at) => bound !== bounds[at - 1] && bound !== bounds[at + 1]);
 });
 
-export const orEdge = shared((set) => union([set, [EDGE, SYMBOLS]]));
+export const orEdge = oncePer((set: Ranges): Ranges => union([set, [EDGE, SYMBOLS]]));
 
 export const ANY = char(except([]));
 export const START = behind(orEdge([]));
@@ -56,15 +51,16 @@ export const END = ahead(orEdge([]));
 export const DIGIT = range('0', '9');
 export const WORD = union([DIGIT, range('A', 'Z'), range('a', 'z'), range('_')]);
 
-const ASCII: Pattern[] = [];
+const MAX_RECENT = 1024;
+const recent = new Map<string, Pattern>();
 
-/** A long list of globs names the same few characters a million times. */
-function oneCharacter(character: string): Pattern {
-  const code = character.charCodeAt(0);
-  if (code >= 0x80) return char(range(character));
-  ASCII[code] ??= char(range(character));
-  return ASCII[code];
+/** What `make` gave lately for the same key. A long list names the same few characters a million times. */
+export function reused(key: string, make: () => Pattern): Pattern {
+  if (recent.size >= MAX_RECENT) recent.clear();
+  return recent.get(key) ?? recent.set(key, make()).get(key)!;
 }
+
+const oneCharacter = (character: string): Pattern => reused(character, () => char(range(character)));
 
 /** `text`, anywhere in the subject. */
 export function literal(text: string): Pattern {

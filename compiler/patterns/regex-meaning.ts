@@ -1,5 +1,5 @@
 import type { Ranges } from '../../vm/automata/ranges.js';
-import { patternKey, reused } from './keys.js';
+import { patternKey, setKey } from './keys.js';
 import {
   ANY,
   ahead,
@@ -9,9 +9,11 @@ import {
   choice,
   END,
   except,
+  literal,
   orEdge,
   type Pattern,
   repeat,
+  reused,
   START,
   sequence,
   somePart,
@@ -19,6 +21,7 @@ import {
 import type { RegexDialect } from './regex-dialects.js';
 
 const NEWLINE = anyOf('\n');
+const IN_LINE = char(except(NEWLINE));
 const CONTROL_ESCAPES: Record<string, string> = { t: '\t', n: '\n', r: '\r', f: '\f', v: '\v' };
 const NOT_PORTABLE = 'engines do not agree on it, so the HushSpec profile leaves it out';
 
@@ -37,16 +40,19 @@ export class RegexMeaning {
   }
 
   literal(text: string): Pattern {
-    return this.bracket(this.span(text), false);
+    const code = this.codePoint(text);
+    return this.flags.includes('i')
+      ? this.bracket([code, code + 1], false)
+      : literal(String.fromCodePoint(code));
   }
 
   dot(): Pattern {
-    return this.flags.includes('s') ? ANY : char(except(NEWLINE));
+    return this.flags.includes('s') ? ANY : IN_LINE;
   }
 
   bracket(members: Ranges, negated: boolean): Pattern {
-    const set = reused(this.flags.includes('i') ? this.dialect.ignoreCase(members) : members);
-    return char(negated ? except(set) : set);
+    const set = this.flags.includes('i') ? this.dialect.ignoreCase(members) : members;
+    return reused(`[${negated ? '^' : ''}${setKey(set)}]`, () => char(negated ? except(set) : set));
   }
 
   span(firstText: string, lastText?: string): Ranges {

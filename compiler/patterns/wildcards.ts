@@ -59,9 +59,12 @@ export function wildcard(glob: string, one: Pattern = ANY): Pattern {
   );
 }
 
+const waysToPick = (options: readonly (readonly string[])[]): number =>
+  options.reduce((count, { length }) => count * length, 1);
+
 /** Every way to pick one option from each list. */
 export function spellings(options: readonly (readonly string[])[]): string[][] {
-  if (options.reduce((count, { length }) => count * length, 1) > MAX_SPELLINGS)
+  if (waysToPick(options) > MAX_SPELLINGS)
     throw new Error(`has more than the limit of ${MAX_SPELLINGS} alternatives`);
   let picks: string[][] = [[]];
   for (const each of options) {
@@ -71,11 +74,24 @@ export function spellings(options: readonly (readonly string[])[]): string[][] {
   return picks;
 }
 
+const optionsIn = (glob: string): string[][] =>
+  glob.split(/\{([^{}]*)\}/).map((part, at) => (at % 2 ? part.split(',') : [part]));
+
 /** `*.{a,b}` is `*.a` and `*.b`. */
 export function expandBraces(glob: string): string[] {
-  const parts = glob.split(/\{([^{}]*)\}/);
-  if (parts.some((part) => /[{}]/.test(part))) throw new Error('has braces that are nested or not closed');
-  return spellings(parts.map((part, at) => (at % 2 ? part.split(',') : [part]))).map((pick) => pick.join(''));
+  const options = optionsIn(glob);
+  if (options.flat().some((part) => /[{}]/.test(part)))
+    throw new Error('has braces that are nested or not closed');
+  return spellings(options).map((pick) => pick.join(''));
+}
+
+/** The characters in all that `expandBraces` would give, without making them. */
+export function expandedLength(glob: string): number {
+  const options = optionsIn(glob);
+  const count = waysToPick(options);
+  // One that has too many is refused by itself, which says more.
+  if (count > MAX_SPELLINGS) return 0;
+  return options.reduce((total, each) => total + (each.join('').length * count) / each.length, 0);
 }
 
 /** A host glob's alternatives, spelt as the `host` form spells names. An IPv6 address is left in brackets. */

@@ -1,9 +1,14 @@
 import * as v from 'valibot';
-import { integer, mapping, parsedBy } from '../documents/schema.js';
+import { integer, mapping } from '../documents/schema.js';
+import { bracedGlobs } from '../patterns/braced-globs.js';
 import { type Purpose, pathPattern } from './paths.js';
 import { CATEGORIES } from './secrets.js';
 
-const paths = (purpose: Purpose) => v.optional(v.array(parsedBy((glob) => pathPattern(glob, purpose))), []);
+const paths = (purpose: Purpose) =>
+  v.optional(
+    bracedGlobs((glob) => pathPattern(glob, purpose)),
+    [],
+  );
 const entries = v.optional(v.array(v.pipe(v.string(), v.regex(/\S/, 'must not be blank'))), []);
 
 const files = v.optional(
