@@ -1,12 +1,17 @@
+import { isIP } from 'node:net';
 import manifest from '../../../package.json' with { type: 'json' };
+import { clip } from '../../../vm/primitives/text.js';
 import type { ChainState } from '../chain.js';
 import { hashJson } from '../digest.js';
 import { describeFinding, type Finding } from './findings.js';
 import type { Survey } from './survey.js';
 
 const OCSF_VERSION = '1.3.0';
-const HOSTNAME = 1;
-const IP_ADDRESS = 2;
+const MAX_STRING_BYTES = 65_535;
+
+const HOSTNAME = { type_id: 1 };
+const IP_ADDRESS = { type_id: 2 };
+const OTHER = { type_id: 99, type: 'Destination' };
 
 const LOW = { severity_id: 2, severity: 'Low' };
 const MEDIUM = { severity_id: 3, severity: 'Medium' };
@@ -31,7 +36,8 @@ export function toOcsf(
 }
 
 /** The uid depends only on what was found, so a SIEM can match it across runs. */
-function detectionFinding(kind: keyof typeof KINDS, identity: unknown, message: string, now: Date) {
+function detectionFinding(kind: keyof typeof KINDS, identity: unknown, text: string, now: Date) {
+  const message = clip(text, MAX_STRING_BYTES);
   const { title, severity } = KINDS[kind];
   return {
     category_uid: 2,
@@ -61,11 +67,16 @@ function brokenChain({ broken }: ChainState, now: Date): object[] {
   return [{ ...detectionFinding('broken_chain', broken, message, now), unmapped: broken }];
 }
 
+/** OCSF's host names are stricter than a URL's: they have no `_`, for one. */
+function typeOf(destination: string): object {
+  if (isIP(destination)) return IP_ADDRESS;
+  return destination.split('.').every((label) => /^(?!-)[a-z\d-]+(?<!-)$/i.test(label)) ? HOSTNAME : OTHER;
+}
+
 function correlation(finding: Finding, now: Date): object {
   const { kind, by, key, count, first, last, hosts, rules, incidents, allowed_on } = finding;
   const event = detectionFinding(kind, [by, key], describeFinding(finding).join(' '), now);
-  const type_id = /^[\d.]+$|^\[/.test(key) ? IP_ADDRESS : HOSTNAME;
-  const value = key.replace(/^\[|\]$/g, '');
+  const value = clip(key.replace(/^\[|\]$/g, ''), MAX_STRING_BYTES);
   return {
     ...event,
     count,
@@ -78,7 +89,7 @@ function correlation(finding: Finding, now: Date): object {
       related_events: incidents.map((uid) => ({ uid })),
     },
     resources: hosts.map((name) => ({ name, type: 'host' })),
-    ...(by === 'destination' && { observables: [{ name: 'unmapped.destination', type_id, value }] }),
+    ...(by === 'destination' && { observables: [{ name: 'unmapped.destination', ...typeOf(value), value }] }),
     unmapped: { [by]: by === 'destination' ? value : key, rules, allowed_on },
   };
 }

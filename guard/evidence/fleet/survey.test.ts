@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { scratch } from '../../../testing/cli.js';
 import { allowing, egress, linesOf, programOf, writeLog } from '../../../testing/evidence.js';
 import { toOcsf } from './ocsf.js';
@@ -118,42 +118,89 @@ it('a broken chain is reported, and hides nothing after the break', () => {
   ]);
 });
 
-it('OCSF findings have only the attributes of their class and its objects, in the types that it gives them', () => {
-  const [text, integer] = [v.pipe(v.string(), v.nonEmpty()), v.pipe(v.number(), v.integer())];
+describe('OCSF 1.3.0', () => {
+  const text = v.pipe(v.string(), v.nonEmpty(), v.maxBytes(65_535));
+  const integer = v.pipe(v.number(), v.integer());
   const entries = (names, schema) => Object.fromEntries(names.split(' ').map((name) => [name, schema]));
-  const listOf = (members) => v.optional(v.array(v.strictObject(members)));
-  const DetectionFinding = v.strictObject({
-    ...entries('activity_id category_uid class_uid severity_id status_id time type_uid', integer),
-    ...entries('activity_name category_name class_name message severity status type_name', text),
-    ...entries('count start_time end_time', integer),
-    metadata: v.strictObject({
-      version: text,
-      product: v.strictObject(entries('name vendor_name version', text)),
+  const exactly = (facts) =>
+    Object.fromEntries(Object.entries(facts).map(([name, fact]) => [name, v.literal(fact)]));
+  const listOf = (item) => v.optional(v.array(item));
+  const observable = (facts, value) => v.strictObject({ name: text, ...exactly(facts), value });
+  const LABEL = '[a-z0-9]([a-z0-9-]*[a-z0-9])?';
+
+  /** The attributes that we write. They include all that the class and its objects require. */
+  const DetectionFinding = v.pipe(
+    v.strictObject({
+      ...exactly({
+        category_uid: 2,
+        category_name: 'Findings',
+        class_uid: 2004,
+        class_name: 'Detection Finding',
+      }),
+      ...exactly({ activity_id: 1, activity_name: 'Create', status_id: 1, status: 'New' }),
+      ...exactly({ type_uid: 200401, type_name: 'Detection Finding: Create' }),
+      ...entries('severity_id time', integer),
+      ...entries('message severity', text),
+      ...entries('count start_time end_time', v.optional(integer)),
+      metadata: v.strictObject({
+        version: v.literal('1.3.0'),
+        product: v.strictObject(entries('name vendor_name version', text)),
+      }),
+      finding_info: v.strictObject({
+        ...entries('uid title desc', text),
+        ...entries('first_seen_time last_seen_time', v.optional(integer)),
+        types: v.array(text),
+        related_events: listOf(v.strictObject({ uid: text })),
+      }),
+      resources: listOf(v.strictObject({ name: text, type: text })),
+      observables: listOf(
+        v.union([
+          observable({ type_id: 1 }, v.pipe(text, v.regex(new RegExp(`^(${LABEL}\\.)*${LABEL}$`)))),
+          observable({ type_id: 2 }, v.pipe(text, v.maxLength(40), v.ip())),
+          observable({ type_id: 99, type: 'Destination' }, text),
+        ]),
+      ),
+      unmapped: v.looseObject({}),
     }),
-    finding_info: v.strictObject({
-      ...entries('uid title desc', text),
-      ...entries('first_seen_time last_seen_time', integer),
-      types: v.array(text),
-      related_events: listOf({ uid: text }),
-    }),
-    resources: listOf({ name: text, type: text }),
-    observables: listOf({ name: text, type_id: integer, value: text }),
-    unmapped: v.looseObject({}),
-  });
-  const logs = logsOf([
-    ['a', 'http://[2001:db8::1]:80/'],
-    ['b', '[2001:db8::1]'],
-    ...Array(3).fill(['a', '192.0.2.1']),
-    ['c', 'good.example', { program: allowing('other.example') }],
-    ['a', 'good.example'],
-  ]);
-  const events = toOcsf(surveyFleet(logs)).map((event) => v.parse(DetectionFinding, event));
-  const observed = events.flatMap(({ severity_id, observables = [], unmapped }) =>
-    observables.map(({ type_id, value }) => [severity_id, type_id, value, value === unmapped.destination]),
+    v.check(({ severity_id, severity }) => ({ 2: 'Low', 3: 'Medium', 4: 'High' })[severity_id] === severity),
+    v.check(({ observables = [], unmapped }) =>
+      observables.every(
+        ({ name, value }) => name === 'unmapped.destination' && value === unmapped.destination,
+      ),
+    ),
   );
-  expect(observed).toEqual([
-    [4, 2, '2001:db8::1', true],
-    [3, 1, 'good.example', true],
-    [2, 2, '192.0.2.1', true],
-  ]);
+  const eventsOf = (survey) => toOcsf(survey).map((event) => v.parse(DetectionFinding, event));
+  const observed = (logs) =>
+    eventsOf(surveyFleet(logs)).flatMap(({ severity_id, observables = [] }) =>
+      observables.map(({ type_id, value }) => [severity_id, type_id, value]),
+    );
+
+  it('fits each kind of finding', () => {
+    const logs = logsOf([
+      ['a', 'http://[2001:db8::1]:80/'],
+      ['b', '[2001:db8::1]'],
+      ...Array(3).fill(['a', '192.0.2.1']),
+      ['c', 'good.example', { program: allowing('other.example') }],
+      ['a', 'good.example'],
+    ]);
+    expect(observed(logs)).toEqual([
+      [4, 2, '2001:db8::1'],
+      [3, 1, 'good.example'],
+      [2, 2, '192.0.2.1'],
+    ]);
+  });
+
+  it.each(['a_b.example', '$host', '-a.example', '...'])(
+    'calls %s neither a host name nor an address',
+    (target) => {
+      expect(observed(logsOf(Array(3).fill(['a', target])))).toEqual([[2, 99, expect.any(String)]]);
+    },
+  );
+
+  it('cuts texts to the length that it allows', () => {
+    const long = 'é'.repeat(70_000);
+    const [finding] = surveyFleet(logsOf(Array(3).fill(['a', 'evil.example']))).findings;
+    const chains = [{ broken: { file: 'a', line: 1, reason: 'malformed', detail: long } }];
+    expect(eventsOf({ chains, findings: [{ ...finding, key: long }] })).toHaveLength(2);
+  });
 });
