@@ -271,7 +271,7 @@ describe('options', () => {
     const { hook } = setUp();
     const granted = (command) =>
       hook('claude-code', claude(command), '--grant').body?.hookSpecificOutput.permissionDecision;
-    expect(granted('ls && git status')).toBe('allow');
+    expect(granted('ls --color=never && git status')).toBe('allow');
     for (const command of [
       'rm a',
       'npm test',
@@ -281,8 +281,13 @@ describe('options', () => {
       'git branch x',
       './ls',
       'sed -i s/a/b/ a',
+      'PATH=. ls',
+      'printf -v PATH .; ls',
+      'for PATH in .; do ls; done',
+      'git --git-dir=other status',
+      'cd other && git log',
     ])
-      expect(granted(command)).not.toBe('allow');
+      expect(granted(command), command).not.toBe('allow');
     expect(hook('codex', claude('ls'), '--grant').stdout).toBe('');
   });
 
@@ -330,6 +335,12 @@ describe("from the person's terminal", () => {
       'blocked',
     ]);
     expect(run(['approve', incident]).status).toBe(1);
+  });
+
+  it('says that a sentinel outlasts `panic --off`', () => {
+    const { cwd, run } = setUp();
+    writeFileSync(join(cwd, '.hushspec_panic'), '');
+    expect(run(['panic', '--off']).stdout).toMatch(/still stopped.*\.hushspec_panic/);
   });
 
   it('logs that a person agreed when an asked call runs', () => {

@@ -1,3 +1,4 @@
+import { findSentinel, sentinelPlaces } from '../../guard/sentinel.js';
 import { DEFAULT_REASON, setPanic } from '../../guard/sessions/panic.js';
 import { type Definition, examples } from '../command.js';
 import { printable } from '../terminal.js';
@@ -25,7 +26,10 @@ const panic: Definition = (command) => {
       const stopped = [...sessions]
         .filter(([, session]) => session.panic !== undefined)
         .map(([name]) => printable(name));
+      const sentinel = findSentinel(sentinelPlaces(process.cwd()), new Set());
       console.log('The panic is over.');
+      if (sentinel)
+        console.log(`Calls in this folder are still stopped, until you remove ${printable(sentinel)}`);
       if (panic !== undefined) console.log('All sessions are still stopped, until `policy panic --off`.');
       else if (stopped.length > 0) console.log(`Still stopped, each by its own panic: ${stopped.join(', ')}`);
     });
