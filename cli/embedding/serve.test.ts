@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, it, onTestFinished, vi } from 'vitest';
@@ -183,6 +184,17 @@ it('answers a request that has begun before it shuts down', async () => {
   const [response] = await once(slow.end(JSON.stringify(bash('ls'))), 'response');
   expect(JSON.parse(await text(response)).decision).toBe('allow');
   expect(await exited).toEqual([0, null]);
+});
+
+it('does not wait to stop for a connection that has sent nothing', async () => {
+  const { url, child, send, open } = await serve();
+  const unused = connect(Number(new URL(url).port), '127.0.0.1');
+  const slow = open('/v1/check', 'POST', { expect: '100-continue' });
+  await Promise.all([once(slow, 'continue'), send('/healthz')]);
+  child.kill('SIGTERM');
+  await once(unused, 'close');
+  // At the deadline, both would have been cut off.
+  expect((await once(slow.end('{}'), 'response'))[0].statusCode).toBe(200);
 });
 
 it.each([

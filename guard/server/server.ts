@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Socket } from 'node:net';
 import { messageOf } from '../errors.js';
 import type { AnswerOptions } from '../harnesses/answer.js';
 import type { Payload } from '../harnesses/dialect.js';
@@ -75,12 +75,17 @@ export async function listen(guard: Guard, options: ServerOptions): Promise<List
     }
   });
 
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));
+
   await once(server.listen(options.port, options.host), 'listening');
   const { address, family, port } = server.address() as AddressInfo;
   return {
     url: `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`,
     async close() {
       const deadline = setTimeout(() => server.closeAllConnections(), SHUTDOWN_MS);
+      // Node closes a connection that is between requests, but waits for one that has sent none.
+      for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
       await once(server.close(), 'close');
       clearTimeout(deadline);
     },
