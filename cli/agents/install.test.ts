@@ -196,9 +196,11 @@ describe('the installed command', () => {
     expect(fire('echo > work/settings.json', moved).stdout).toContain('part of the guard');
   });
 
-  it('says at once that the settings turn it off', () => {
-    const { install } = setUp({ '.claude/settings.local.json': '{"disableAllHooks": true}' });
-    expect(install('claude-code').stderr).toContain('disableAllHooks turns the hook off');
+  it.each([
+    ['claude-code', '.claude/settings.local.json', { disableAllHooks: true }],
+    ['gemini', '.gemini/settings.json', { hooksConfig: { disabled: ['lint', 'policyvm'] } }],
+  ])('says at once that the settings of %s turn it off', (harness, file, settings) => {
+    expect(setUp({ [file]: json(settings) }).install(harness).stderr).toContain('turns the hook off');
   });
 
   it('takes new options in place of the old', () => {

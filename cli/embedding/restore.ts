@@ -35,7 +35,7 @@ function run(names: string[], options: Options): void {
   const isChosen = names.length > 0 || options.latest || options.all;
   if (options.discard && !isChosen) throw new Error('name the batches to discard, or give --latest or --all');
   const chosen = isChosen ? choose(batches, names, options) : batches;
-  if (chosen.length === 0) console.log('The quarantine is empty.');
+  if (chosen.length === 0) console.log(`The quarantine is empty in ${printable(workspace)}`);
   else if (options.list || !isChosen) console.log(chosen.map(described).join('\n'));
   else if (options.discard) for (const batch of chosen) discard(workspace, batch);
   // Newest first: of two versions of a file, the later one comes back and the earlier one stays.

@@ -28,7 +28,7 @@ export interface Setup {
   shell: boolean;
   /** Members without which the file is not read. */
   required?: Record<string, unknown>;
-  /** Settings that turn every hook off. */
+  /** Settings that turn the hook off, by being or listing this value. */
   offSwitches?: [Path, unknown][];
   /** What the person must still do or know. */
   advice?: string;
@@ -87,7 +87,10 @@ export const SETUPS: Record<Installable, Setup> = {
     matcher: '.*',
     hook: (command) => ({ name: 'policyvm', type: 'command', command, timeout: TIMEOUT_SECONDS * 1000 }),
     shell: true,
-    offSwitches: [[['hooksConfig', 'enabled'], false]],
+    offSwitches: [
+      [['hooksConfig', 'enabled'], false],
+      [['hooksConfig', 'disabled'], 'policyvm'],
+    ],
     advice: 'For headless runs, in which nobody can answer a prompt, install with --terminal-approval.',
     event: eventOf('BeforeTool', 'run_shell_command'),
   },

@@ -40,8 +40,8 @@ export function installedIn(settings: SettingsDocument, list: Path): Path[] {
 export function offSwitchOf(settings: SettingsDocument, setup: Setup): string | undefined {
   const files = [settingsFile(setup, {}), settingsFile(setup, { user: true }), setup.localFile ?? []].flat();
   const isSet = ([path, value]: [Path, unknown]): boolean =>
-    [settings, ...files.map((file) => attempt(() => readSettings(file)))].some(
-      (each) => each?.get(path) === value,
+    [settings, ...files.map((file) => attempt(() => readSettings(file)))].some((each) =>
+      [each?.get(path)].flat().includes(value),
     );
   return setup.offSwitches?.find(isSet)?.[0].join('.');
 }

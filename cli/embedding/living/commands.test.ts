@@ -50,7 +50,7 @@ it('quarantines through the hook, and lists, restores and discards', () => {
   expect(run(`restore ${stdout.slice(0, 36)}`).status).toBe(0);
   expect(readFileSync(join(workspace, 'src/\x1b[2J'), 'utf8')).toBe('odd');
   run('restore --all --discard');
-  expect(run('restore').stdout).toBe('The quarantine is empty.\n');
+  expect(run('restore').stdout).toMatch(/^The quarantine is empty/);
   expect(readFileSync(join(workspace, 'README.md'), 'utf8')).toBe('new');
 });
 
