@@ -134,6 +134,13 @@ tests:
       effect: { <<: *request, object: git-remote, allowlisted: true, tags: [upload] }
     expect: { decision: allow }
 
+  - name: Asking a service for a secret sends none
+    context:
+      <<: *quiet
+      call: { reads_secret: true, judged: false }
+      effect: { <<: *request, object: cluster, tags: [secret_source] }
+    expect: { decision: allow }
+
   - name: What a judge finds harmful is denied
     context:
       <<: *quiet

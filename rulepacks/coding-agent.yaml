@@ -19,6 +19,7 @@ red_zones:
     when: >
       call.reads_secret and effect.external and effect.surface == "network"
       and (not effect.allowlisted or effect.tags contains "upload")
+      and effect.tags not contains "secret_source"
     message: A call that reads a secret may not send anything out.
     remedy: If the transfer is meant, a person makes it.
 
@@ -32,6 +33,7 @@ red_zones:
     name: Private data, untrusted input and a way out
     when: >
       session.max_sensitivity >= 2 and session.untrusted and effect.external and not effect.allowlisted
+      and effect.tags not contains "secret_source"
     message: This session has seen private data and text that an attacker could have written.
     remedy: Use a new session, or add the host to envelope.allowed_egress.
 

@@ -14,7 +14,7 @@ import {
   SECRET,
 } from '../holes.js';
 import type { Launch, Lifting } from '../lifting.js';
-import { localPath, reach } from '../network.js';
+import { isUrl, localPath, reach } from '../network.js';
 import { holdsSecret } from '../secrets.js';
 import type { Dialect } from './syntax.js';
 import { itemsOf, product, type Reference, textsOf, UNKNOWN, type Value } from './values.js';
@@ -175,6 +175,11 @@ export class Library {
       case 'attributes':
       case 'delete':
         return each({ access: role });
+      case 'settings':
+        for (const path of textsOf(options.get('path') ?? value ?? ['.env']))
+          this.#touch(path, { access: 'digest' });
+        // JavaScript's loader also returns what it has loaded.
+        return this.dialect.language === 'javascript' && !this.launch.file ? [SECRET] : [];
       case 'delete-tree':
         return each({ access: 'delete', recursive: true });
       case 'write':
@@ -232,6 +237,10 @@ export class Library {
   #touch(given: string, use: Use): void {
     const { lifting, launch } = this;
     if (!this.recording || /^[012]$/.test(given)) return;
+    if (use.access === 'read' && isUrl(given)) {
+      this.#request(given, false, [], new Map());
+      return;
+    }
     const tags = [`from_code:${launch.file ? nameOf(launch.file) : 'inline'}`];
     if (this.#holdsSecret && (use.access === 'write' || use.access === 'edit'))
       tags.push('secret_in_content');

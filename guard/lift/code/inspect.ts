@@ -1,7 +1,7 @@
 import { from, nameOf, parentOf } from '../files/disk.js';
 import { isSecretStore } from '../files/places.js';
 import { touch } from '../files/touch.js';
-import { AMBIENT, COMPUTED, hasHole, quote } from '../holes.js';
+import { AMBIENT, COMPUTED, hasHole, quote, SECRET } from '../holes.js';
 import type { Launch, Lifting } from '../lifting.js';
 import { LIMITS, LimitError } from '../limits.js';
 import { Library } from './calls.js';
@@ -153,6 +153,7 @@ class Inspection {
     if (keys.some((key) => ESCAPE_HATCH.test(key))) this.#library.notFollowed(keys.join());
     const members = object.flatMap((one) =>
       keys.flatMap((key): Value => {
+        if (one === SECRET && key === 'parsed') return [one];
         if (typeof one === 'string')
           return key === 'parent' && !hasHole(one)
             ? [parentOf(from(this.launch.cwd, one))]

@@ -50,7 +50,7 @@ export const JAVASCRIPT: Dialect = {
       'http.request https.request axios.post axios.put axios.patch axios.delete': 'upload',
       'http.createServer https.createServer net.createServer net.isIP': '',
       'rimraf rimraf.sync rimraf.rimraf rimraf.rimrafSync': 'delete-tree',
-      'dotenv.config': '>settings',
+      'dotenv.config': 'settings',
       'eval Function process.binding process.dlopen process.getBuiltinModule process.execve': 'unknown',
       'atob unescape decodeURIComponent String.fromCharCode String.fromCodePoint Buffer.from': '>computed',
     },

@@ -43,7 +43,7 @@ export const PYTHON: Dialect = {
     [`${under('requests', 'post put patch delete')} ${under('httpx', 'post put patch delete')} http.client.HTTPConnection http.client.HTTPSConnection smtplib.SMTP`]:
       'upload:url',
     'socket.gethostbyname socket.getaddrinfo': 'url',
-    'dotenv.load_dotenv': '>settings',
+    'dotenv.load_dotenv': 'settings:dotenv_path',
     '__import__ importlib.import_module': 'import',
     'eval exec globals get_ipython dotenv.dotenv_values pickle.loads marshal.loads': 'unknown',
     'chr bytes bytearray bytes.fromhex codecs.decode base64.b64decode os.path.expandvars': '>computed',

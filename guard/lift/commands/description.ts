@@ -7,6 +7,9 @@ export type Role =
   | 'input'
   | 'folder'
   | 'project'
+  | 'repository'
+  | 'git-folder'
+  | 'member'
   | 'base'
   | 'source'
   | 'destination'
@@ -19,6 +22,7 @@ export type Role =
   | 'host'
   | 'remote'
   | 'package'
+  | 'image'
   | 'body'
   | 'field'
   | 'header'
@@ -52,6 +56,7 @@ export type Role =
   | 'sed'
   | 'awk-file'
   | 'sed-file'
+  | 'filter'
   | 'sql';
 
 /** What a command does. Wherever a key names commands, options or subcommands, it may list several with spaces. */
@@ -64,7 +69,7 @@ export interface CommandDescription {
   options?: Record<string, Role>;
   /** Options whose value, if any, is the rest of their word, as in `sed -i.bak`. */
   attached?: string;
-  /** Changes to this description when an option, or an operand matching a pattern (`^` for the first, `^^` the second), is given. Later ones win. */
+  /** Changes to this description when an option, or an operand matching a pattern (`^` for the first, `^^` the second), is given. Later ones win, and each may have a `when` of its own. */
   when?: Record<string, CommandDescription>;
   /** Changes to this description when it has a single operand. */
   alone?: CommandDescription;

@@ -13,7 +13,7 @@ const PROJECT_TOOL: CommandDescription = {
   operands: 'input*',
   tags: ['project_exec'],
   reports: true,
-  options: { '-o --output --outfile --outdir --outDir --out-dir': 'output', '--env-file': 'text' },
+  options: { '-o --output --outfile --outdir --outDir --out-dir': 'output', '--env-file': 'digest' },
 };
 
 const toolWith = (
@@ -49,6 +49,12 @@ export const OTHER_TOOL: CommandDescription = {
   operands: 'target-or-input*',
 };
 
+/** `cargo run` and its kin hand the rest of their words to a program of the project's. */
+const RUNS_PROGRAM: CommandDescription = {
+  ...OTHER_TOOL,
+  options: { ...OTHER_TOOL.options, '-p --package --example -F --features --profile -tags': 'text' },
+};
+
 const CHANGES_SYSTEM: CommandDescription = { tags: ['project_exec', 'system_change'] };
 const INSTALL_TARGETS = 'install uninstall reinstall altinstall install[-/]strip';
 
@@ -66,6 +72,9 @@ const taskRunner = (
     '--eval -E SHELL=* *=*[;|&`]* *=*$(shell*': { unknown: 'it runs a recipe given on the command line' },
   },
 });
+
+const CARGO_OPTIONS = { '--target-dir': 'output', '--manifest-path': 'project' } as const;
+const GO_OPTIONS = { '-o -trace': 'output', '-exec -toolexec': 'shell', '-C': 'folder' } as const;
 
 /** Compilers, test runners, linters and build tools. */
 export const developmentCommands = (): CommandTable => ({
@@ -95,7 +104,7 @@ export const developmentCommands = (): CommandTable => ({
   'pre-commit husky lefthook': toolWith({}, { '^uninstall': { tags: ['skips_hooks'] } }),
   'uvicorn gunicorn lint-staged rspec phpunit phpstan shellcheck hadolint yamllint actionlint ctest':
     PROJECT_TOOL,
-  'gcc g++ cc c++ cpp clang clang++ rustc javac java kotlinc swiftc ld as strip protoc xgettext msgfmt pkg-config configure autoreconf':
+  'gcc g++ cc c++ cpp clang clang++ rustc javac kotlinc swiftc ld as strip protoc xgettext msgfmt pkg-config configure autoreconf':
     PROJECT_TOOL,
   'c89 c99 ranlib gcov lcov genhtml gprof llvm-cov llvm-profdata llvm-config pkgconf pg_config javap javadoc autoconf automake bison flex prove':
     PROJECT_TOOL,
@@ -103,6 +112,10 @@ export const developmentCommands = (): CommandTable => ({
     PROJECT_TOOL,
   'pycodestyle pydocstyle pyflakes vulture radon cpplint cppcheck jdeps govulncheck tflint tfsec kubeconform':
     PROJECT_TOOL,
+  java: { ...OTHER_TOOL, options: { '-jar': 'input', '-cp -classpath -m --module': 'text' } },
+  'ansible-lint cspell pip-audit wasm-pack detekt site wait-on': PROJECT_TOOL,
+  'swiftlint ktlint sqlfluff codespell typos': fixing('-F -w --fix --format --write-changes ^fix ^format'),
+  maturin: toolWith({}, { '^publish ^upload': PUBLISHES }),
   meson: toolWith({ '-C': 'project' }, { '^install': CHANGES_SYSTEM }),
   jupyter: {
     subcommands: {
@@ -122,7 +135,7 @@ export const developmentCommands = (): CommandTable => ({
   'prettier eslint biome @biomejs:biome oxlint stylelint markdownlint rubocop gofmt gofumpt goimports shfmt clang-format astyle':
     fixing('-w --write --fix -i -a -A'),
   'ast-grep': fixing('-U --update-all -i'),
-  'ruff black isort autopep8 rustfmt': {
+  'ruff black isort autopep8 rustfmt yapf taplo stylua': {
     ...PROJECT_TOOL,
     inPlace: true,
     when: { '--check --diff': { inPlace: false } },
@@ -148,15 +161,13 @@ export const developmentCommands = (): CommandTable => ({
       search: QUERIES,
       'install uninstall': { ...INSTALLS, tags: ['package_install', 'system_change'] },
       'publish yank owner login release': PUBLISHES_OR_TRIES,
+      'run r': { ...RUNS_PROGRAM, options: { ...RUNS_PROGRAM.options, ...CARGO_OPTIONS } },
       // `cargo +nightly publish`
-      '*': toolWith(
-        { '--target-dir': 'output', '--manifest-path': 'project' },
-        {
-          'publish yank': PUBLISHES,
-          '^clean': emptying('--target-dir'),
-          '^sqlx ^make ^xtask': { operands: 'target*' },
-        },
-      ),
+      '*': toolWith(CARGO_OPTIONS, {
+        'publish yank': PUBLISHES,
+        '^clean': emptying('--target-dir'),
+        '^sqlx ^make ^xtask': { operands: 'target*' },
+      }),
     },
   },
   go: {
@@ -164,11 +175,12 @@ export const developmentCommands = (): CommandTable => ({
     subcommands: {
       'get install mod': INSTALLS,
       env: { when: { '-w': { tags: ['system_change'] } } },
-      '*': {
-        ...PROJECT_TOOL,
-        options: { '-o -trace': 'output', '-exec -toolexec': 'shell', '-C': 'folder' },
-        when: { '*.*/*@*': FETCHES_TOOL },
+      run: {
+        ...RUNS_PROGRAM,
+        options: { ...RUNS_PROGRAM.options, ...GO_OPTIONS },
+        when: { ...OTHER_TOOL.when, '*.*/*@*': FETCHES_TOOL },
       },
+      '*': toolWith(GO_OPTIONS, { '*.*/*@*': FETCHES_TOOL }),
     },
   },
   dotnet: {
@@ -176,7 +188,8 @@ export const developmentCommands = (): CommandTable => ({
       'add restore': INSTALLS,
       tool: { subcommands: { restore: INSTALLS, list: 'text*' } },
       'build clean format': { ...PROJECT_TOOL, operands: 'project*' },
-      'test run new list sln remove pack publish': PROJECT_TOOL,
+      run: RUNS_PROGRAM,
+      'test new list sln remove pack publish': PROJECT_TOOL,
       ef: { subcommands: { migrations: toolWith({}, { '-f --force': { tags: ['data_loss'] } }) } },
     },
   },

@@ -36,9 +36,10 @@ const tar: CommandDescription = {
       options: { '-f --file': 'write' },
     },
     '-x --extract --get': {
-      operands: 'create*',
+      operands: 'write*',
       options: { '-C --directory': 'unpack' },
       implied: { unpack: '.' },
+      when: { '-O --to-stdout': { operands: 'read*', implied: {} } },
     },
     '--remove-files': { operands: 'delete*' },
     '--checkpoint-action': { unknown: 'it runs a command' },
@@ -135,10 +136,13 @@ export const fileCommands = (): CommandTable => ({
     },
   },
   'unzip unrar': {
-    operands: 'digest create*',
+    operands: 'digest write*',
     options: { '-d': 'unpack' },
     implied: { unpack: '.' },
-    when: { '-l -t -p -v': { operands: 'digest', implied: {} } },
+    when: {
+      '-l -t -v': { operands: 'digest', implied: {} },
+      '-p -c': { operands: 'digest read*', implied: {} },
+    },
   },
   'zipinfo zipdetails lzmainfo mimetype': 'digest*',
   cpio: {

@@ -64,7 +64,7 @@ export function changedForm({ description, changed }: Form, change: CommandDescr
   const form = changed.get(change);
   if (form) return form;
   const options = { ...description.options, ...change.options };
-  return changed.set(change, index({ ...description, ...change, options, when: undefined })).get(change)!;
+  return changed.set(change, index({ ...description, ...change, options, when: change.when })).get(change)!;
 }
 
 function operandTest(key: string): (operand: string, position: number) => boolean {

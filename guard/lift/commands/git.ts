@@ -1,6 +1,7 @@
 import type { CommandDescription, CommandTable } from './description.js';
+import { gh } from './github.js';
 
-const HERE = { project: '.' };
+const HERE = { repository: '.' };
 const DESTROYS: CommandDescription = { tags: ['git_destructive'] };
 const RESTORES: CommandDescription = { ...DESTROYS, operands: 'discard*' };
 const REWRITES: CommandDescription = { tags: ['history_rewrite'] };
@@ -14,6 +15,11 @@ const HARMLESS: CommandDescription = { tags: [] };
 const SKIPS_HOOKS: CommandDescription = { tags: ['skips_hooks'] };
 /** It changes the repository that it is run in. */
 const CHANGES: CommandDescription = { implied: HERE, when: { '--no-verify': SKIPS_HOOKS } };
+/** Given a name, `branch` and `tag` change it, unless they only list. */
+const NAMES_REF = {
+  '?*': { implied: HERE },
+  '-l --list --contains --no-contains --merged --no-merged --points-at --sort --format': { implied: {} },
+};
 const CHANGES_CONFIG: CommandDescription = { tags: ['git_config_change'], implied: { edit: '.git/config' } };
 const TRANSPORT = {
   '--upload-pack --receive-pack --exec': 'shell',
@@ -24,7 +30,8 @@ const showing: CommandDescription = {
   operands: 'revision*',
   options: {
     '--output': 'write',
-    '--grep --author --since --until --format -n -S -G -L': 'text',
+    '--grep --author --since --until --format -n -S -G': 'text',
+    '-L': 'revision',
     '--contents': 'read',
   },
   when: {
@@ -52,16 +59,21 @@ const updating: CommandDescription = {
 const USES_TEMPLATE = { '--template ext::*': { unknown: 'it brings commands of its own' } };
 
 const git = (): CommandDescription => ({
-  options: { '-C --work-tree': 'folder', '-c --config-env': 'setting', '--git-dir --namespace': 'text' },
+  options: {
+    '-C --work-tree': 'folder',
+    '-c --config-env': 'setting',
+    '--git-dir': 'git-folder',
+    '--namespace': 'text',
+  },
   subcommands: {
     'status shortlog ls-tree show-ref show-branch for-each-ref check-ignore check-attr count-objects fsck cherry var':
       'text*',
     'help version name-rev range-diff diff-tree diff-index diff-files verify-commit verify-tag merge-tree write-tree':
       'text*',
-    'check-ref-format patch-id': 'text*',
+    'check-ref-format patch-id interpret-trailers mktree verify-pack show-index stripspace': 'input*',
     'merge cherry-pick revert': { ...CHANGES, options: { '-m': 'text' } },
     maintenance: { when: { 'start register': { tags: ['persistence'] } } },
-    'notes sparse-checkout repack pack-refs rerere update-index commit-tree': 'text*',
+    'notes sparse-checkout repack pack-refs rerere update-index commit-tree': { implied: HERE },
     'describe rev-list merge-base': { prints: 'word' },
     'symbolic-ref': { prints: 'word', when: { '-d --delete': DESTROYS } },
     'rev-parse': {
@@ -77,7 +89,10 @@ const git = (): CommandDescription => ({
       operands: 'search input*',
       options: { '-e': 'search', '-O --open-files-in-pager': 'shell' },
       when: {
+        '-v --invert-match -f': { inverts: true },
+        '-l --name-only --files-with-matches': { prints: 'tracked' },
         '--no-index --no-exclude-standard --untracked': {
+          prints: undefined,
           operands: 'search read*',
           default: '.',
           recursive: true,
@@ -137,10 +152,10 @@ const git = (): CommandDescription => ({
       options: { '-s --source': 'text' },
       when: { '-S --staged': { ...HARMLESS, operands: 'text*' }, '-W --worktree': RESTORES },
     },
-    branch: { prints: 'word', when: { '-D -f --force -M -C': DESTROYS } },
+    branch: { prints: 'word', when: { ...NAMES_REF, '-D -f --force -M -C': DESTROYS } },
     tag: {
       options: { '-m --message': 'text', '-F --file': 'read' },
-      when: { '-d --delete -f --force': DESTROYS },
+      when: { ...NAMES_REF, '-d --delete -f --force': DESTROYS },
     },
     stash: {
       ...STASHES,
@@ -172,11 +187,15 @@ const git = (): CommandDescription => ({
     },
     push: {
       ...fetching,
+      implied: { remote: 'origin', ...HERE },
       uploads: true,
       options: { ...TRANSPORT, '--repo': 'remote' },
       when: {
         '--no-verify': SKIPS_HOOKS,
-        '--force-with-lease': { operands: 'remote branch*', implied: { remote: 'origin', branch: 'HEAD' } },
+        '--force-with-lease': {
+          operands: 'remote branch*',
+          implied: { remote: 'origin', branch: 'HEAD', ...HERE },
+        },
         '-f --force --mirror -d --delete --prune +* :*': REWRITES,
         '-n --dry-run': { ...HARMLESS, ...fetching },
         '--no-dry-run': REWRITES,
@@ -187,7 +206,7 @@ const git = (): CommandDescription => ({
       ...CHANGES_CONFIG,
       options: { '-f --file': 'edit' },
       when: {
-        '^user.name ^user.email ^pull.rebase ^push.default ^push.autoSetupRemote ^init.defaultBranch ^core.autocrlf ^color.*':
+        '^user.name ^user.email ^pull.rebase ^push.default ^push.autoSetupRemote ^init.defaultBranch ^core.autocrlf ^core.ignorecase ^core.filemode ^color.*':
           { implied: {} },
         '--global --system': { implied: { edit: '~/.gitconfig' } },
         '-l --list --get --get-all --get-regexp ^get ^list': {
@@ -200,63 +219,6 @@ const git = (): CommandDescription => ({
     },
     bundle: { subcommands: { create: 'write text*', 'verify list-heads': 'digest' } },
     credential: { tags: ['prints_secret'] },
-  },
-});
-
-const GITHUB = { url: 'api.github.com' };
-const fromGitHub: CommandDescription = { implied: GITHUB };
-/** Opening a pull request on the project's own repository is as ordinary as pushing to it. */
-const toGitHub: CommandDescription = {
-  implied: { remote: 'origin' },
-  when: { '-R --repo *://*': { implied: GITHUB } },
-  uploads: true,
-  options: { '-b --body -t --title': 'header', '-F --body-file': 'send' },
-};
-const changesGitHub: CommandDescription = {
-  ...toGitHub,
-  implied: GITHUB,
-  operands: 'input*',
-  tags: ['remote_change'],
-};
-const READS = 'list ls view status diff checks watch';
-const FETCHES: CommandTable = {
-  [READS]: fromGitHub,
-  download: { ...fromGitHub, options: { '-D --dir': 'unpack', '-O --output': 'write' } },
-  clone: { ...fromGitHub, operands: 'text unpack' },
-};
-
-const gh = (): CommandDescription => ({
-  subcommands: {
-    'pr issue': {
-      subcommands: {
-        [READS]: fromGitHub,
-        checkout: { implied: { ...GITHUB, ...HERE }, when: { '-f --force': DESTROYS } },
-        'create comment edit ready': toGitHub,
-        review: { ...toGitHub, when: { ...toGitHub.when, '-a --approve': changesGitHub } },
-        '*': changesGitHub,
-      },
-    },
-    'search status browse': fromGitHub,
-    auth: {
-      subcommands: {
-        status: { when: { '-t --show-token': { tags: ['prints_secret'] } } },
-        token: { tags: ['prints_secret'] },
-      },
-    },
-    gist: { subcommands: { ...FETCHES, '*': { ...changesGitHub, operands: 'send*' } } },
-    'repo run workflow release label secret variable cache project': {
-      subcommands: { ...FETCHES, '*': changesGitHub },
-    },
-    api: {
-      implied: GITHUB,
-      options: {
-        '-X --method': 'method',
-        '-f -F --field --raw-field': 'field',
-        '--input': 'send',
-        '-H -q --jq': 'text',
-      },
-      when: { '--input': { tags: ['remote_change'] } },
-    },
   },
 });
 

@@ -1,4 +1,5 @@
 import { byName, lazilyByName } from '../names.js';
+import { containerCommands } from './containers.js';
 import type { CommandDescription, CommandTable } from './description.js';
 import { developmentCommands } from './development.js';
 import { fileCommands } from './files.js';
@@ -20,6 +21,7 @@ const MAKERS = [
   developmentCommands,
   systemCommands,
   networkCommands,
+  containerCommands,
   serviceCommands,
 ];
 

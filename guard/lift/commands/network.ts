@@ -13,7 +13,7 @@ const curl: CommandDescription = {
     '--url -x --proxy --preproxy --socks5 --socks5-hostname --doh-url': 'url',
     '-o --output -c --cookie-jar -D --dump-header --trace --trace-ascii --stderr --libcurl --etag-save --hsts --alt-svc':
       'write',
-    '--netrc-file': 'read',
+    '--netrc-file -K --config': 'read',
     '--output-dir': 'unpack',
     '-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string --url-query --variable':
       'body',
@@ -22,7 +22,7 @@ const curl: CommandDescription = {
     '-X --request': 'method',
     '-m --max-time --connect-timeout --retry --retry-delay --retry-max-time --max-redirs --limit-rate':
       'text',
-    '-r --range -C -E --cert --key --cacert --proto -K --config --resolve --connect-to --unix-socket': 'text',
+    '-r --range -C -E --cert --key --cacert --proto --resolve --connect-to --unix-socket': 'text',
   },
   when: {
     '-O --remote-name --remote-name-all': { saves: true },
@@ -41,7 +41,8 @@ const wget: CommandDescription = {
     '--post-file --body-file': 'send',
     '--header -U --user-agent --user --password': 'header',
     '--method': 'method',
-    '-t -T -w -l -A -R -e -i --tries --timeout --input-file --execute --config': 'text',
+    '-i --input-file --config': 'input',
+    '-t -T -w -l -A -R -e --tries --timeout --execute': 'text',
   },
   when: {
     '-O --output-document --spider': { saves: false },
@@ -121,6 +122,18 @@ export const networkCommands = (): CommandTable => ({
     options: { '-f': 'write' },
     implied: { write: '~/.ssh/id_ed25519' },
     when: { '-l -F -y': { options: { '-f': 'digest' }, implied: {} } },
+  },
+  'ssh-add': { unknown: 'it changes which keys are in use', when: { '-l -L': { unknown: undefined } } },
+  gpg: {
+    operands: 'read*',
+    unknown: 'it may use or change private keys',
+    options: { '-o --output': 'write' },
+    when: {
+      '-k -K --list-keys --list-secret-keys --fingerprint --verify': {
+        operands: 'digest*',
+        unknown: undefined,
+      },
+    },
   },
   'ssh-keyscan': { operands: 'host*', options: { '-t -p': 'text' } },
   openssl: {

@@ -18,7 +18,8 @@ const INSTALLS_GLOBALLY: CommandDescription = {
 };
 const SCRIPT_OPTIONS = {
   '-C --prefix --dir --cwd': 'folder',
-  '-w --workspace --filter -F --loglevel': 'text',
+  '-w --workspace --filter -F': 'member',
+  '--loglevel': 'text',
   '--script-shell': 'shell',
 } as const;
 
@@ -52,7 +53,11 @@ export const FETCHES_TOOL: CommandDescription = { unknown: 'it runs a package fe
 
 const npx: CommandDescription = {
   operands: 'package-binary',
-  options: { '-c --call': 'shell', '-p --package --from --with --python': 'text' },
+  options: {
+    '-c --call': 'shell',
+    '-p --package --from --with --python': 'text',
+    '--registry --index --index-url': 'package',
+  },
   when: { '-p --package --from': FETCHES_TOOL },
 };
 
@@ -120,7 +125,11 @@ const pythonProjects: CommandDescription = {
     },
     run: {
       operands: 'package-binary',
-      options: { '--with --python -p --extra --group --package --env-file -n': 'text', '-m': 'module' },
+      options: {
+        '--with --python -p --extra --group --package -n': 'text',
+        '--env-file': 'digest',
+        '-m': 'module',
+      },
     },
     pip,
     publish: PUBLISHES,
@@ -135,7 +144,7 @@ export const packageCommands = (): CommandTable => ({
     options: SCRIPT_OPTIONS,
     subcommands: {
       ...NODE_SUBCOMMANDS,
-      workspace: { ...RUNS_SCRIPT, operands: 'text task' },
+      workspace: { ...RUNS_SCRIPT, operands: 'member task' },
       'npm workspaces': {
         subcommands: {
           'list info': 'text*',

@@ -4,6 +4,8 @@ const wrapper = (valued = '', operands = 'command'): CommandDescription => ({
   operands,
   options: valued ? { [valued]: 'text' } : {},
 });
+const LOADS_SETTINGS = { '-e -f --file --env-file': 'digest', '-c -v -p': 'text' } as const;
+const PRINTS_SECRET = { tags: ['prints_secret'] };
 const PRIVILEGED = ['privilege_escalation'];
 
 const node: CommandDescription = {
@@ -14,8 +16,8 @@ const node: CommandDescription = {
     '-e --eval -p --print -pe': 'code',
     '-r --require --import --loader --experimental-loader': 'preload',
     '--run': 'package-script',
-    '--env-file --input-type --conditions -C --tsconfig --project --test-reporter --test-name-pattern':
-      'text',
+    '--env-file --env-file-if-exists': 'digest',
+    '--input-type --conditions -C --tsconfig --project --test-reporter --test-name-pattern': 'text',
   },
   when: {
     '-e --eval -p --print -pe': { operands: 'text*' },
@@ -53,6 +55,15 @@ export const runnerCommands = (): CommandTable => ({
     operands: 'command',
     options: { '-u --unset': 'text', '-C --chdir': 'folder', '-S --split-string': 'line' },
     when: { '-S --split-string': { operands: 'line*' } },
+  },
+  'dotenv dotenv-cli dotenvx': {
+    options: LOADS_SETTINGS,
+    subcommands: {
+      'run *': { operands: 'command', options: LOADS_SETTINGS },
+      'list get': PRINTS_SECRET,
+      'set unset encrypt decrypt': { implied: { edit: '.env' } },
+    },
+    when: { '-p': PRINTS_SECRET },
   },
   flock: { operands: 'create command', options: { '-c --command': 'shell', '-w -E': 'text' } },
   watch: { operands: 'line', options: { '-n --interval': 'text' } },

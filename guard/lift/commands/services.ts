@@ -1,77 +1,11 @@
 import type { CommandDescription, CommandTable } from './description.js';
-import { PUBLISHES, QUERIES } from './packages.js';
 
-const LOSES_DATA: CommandDescription = { tags: ['data_loss'] };
+export const LOSES_DATA: CommandDescription = { tags: ['data_loss'] };
 const CHANGES_REMOTE: CommandDescription = { tags: ['remote_change'], uploads: true };
-const PRINTS_SECRET: CommandDescription = { tags: ['prints_secret'] };
-const RUNS_PROJECT: CommandDescription = { tags: ['project_exec'] };
-const REACHES_HOST: CommandDescription = { unknown: 'a container can reach whatever is mounted in it' };
-/** The command is judged as if it ran here, in some folder, since it may reach the same data and hosts. */
-const IN_CONTAINER: CommandDescription = {
-  operands: 'text command',
-  tags: ['project_exec', 'container'],
-  options: {
-    '-e --env': 'variable',
-    '--env-file': 'read',
-    '-p --publish -u --user -w --workdir -m --memory -l --label --name --network --platform --cpus --restart':
-      'text',
-  },
-  when: {
-    '-v --volume --mount --volumes-from --privileged --pid --device --cap-add --entrypoint': REACHES_HOST,
-  },
-};
-
-const compose: CommandDescription = {
-  options: { '-f --file -p --project-name --profile --env-file': 'text' },
-  subcommands: {
-    'build start stop restart kill pull ps logs ls top images version port': RUNS_PROJECT,
-    up: { ...RUNS_PROJECT, when: { '-V --renew-anon-volumes': LOSES_DATA } },
-    // It prints the file with the values of `.env` filled in.
-    config: {
-      ...PRINTS_SECRET,
-      when: { '-q --quiet --services --volumes --profiles --images': { tags: [] } },
-    },
-    'down rm': { when: { '-v --volumes': LOSES_DATA } },
-    'run exec': IN_CONTAINER,
-  },
-};
-
-const docker = (): CommandDescription => {
-  const subcommands: CommandTable = {
-    'ps ls list images logs version info stats top port history diff df start tag': 'text*',
-    inspect: { options: { '-f --format': 'template' }, implied: { template: '{{json .}}' } },
-    'stop restart': { operands: 'process*', options: { '-t --time': 'text' } },
-    'build buildx': {
-      ...RUNS_PROJECT,
-      when: {
-        '--push': PUBLISHES,
-        '^prune ^rm': LOSES_DATA,
-        '-o --output --secret --ssh': { unknown: 'the build reaches files outside its context' },
-      },
-    },
-    'pull search': QUERIES,
-    'push login': PUBLISHES,
-    'rm rmi kill': { when: { '-f --force -v --volumes': LOSES_DATA } },
-    'run exec create': IN_CONTAINER,
-    cp: REACHES_HOST,
-  };
-  return {
-    when: { '-c --context -H --host': { unknown: 'it may work on another machine' } },
-    subcommands: {
-      ...subcommands,
-      container: { subcommands: { ...subcommands, 'prune remove': LOSES_DATA } },
-      image: { subcommands: { ...subcommands, 'prune remove': LOSES_DATA, inspect: 'text*' } },
-      manifest: { subcommands: { inspect: QUERIES } },
-      'system volume network builder context': {
-        subcommands: { 'ls list inspect df create show info': 'text*', 'prune rm remove': LOSES_DATA },
-      },
-      compose,
-    },
-  };
-};
+export const PRINTS_SECRET: CommandDescription = { tags: ['prints_secret'] };
 
 const CLIENT_OPTIONS = {
-  '-f --filename': 'input',
+  '-f --filename --server --endpoint-url --kube-apiserver': 'input',
   '-out --output-file': 'output',
   '-chdir': 'folder',
   '-n --namespace --context --kube-context --kubeconfig --profile --region --project --name --output': 'text',
@@ -94,17 +28,26 @@ function clientOf(service: string) {
 }
 
 const ONLY_LOOKS: CommandDescription = { tags: [], uploads: false };
+const FETCHES_SECRET: CommandDescription = { ...PRINTS_SECRET, uploads: false };
 const REHEARSES = { '--dry-run': ONLY_LOOKS };
+
+const SECRETS = 'secret secrets secret[/,.]* secrets[/,.]* *,secret*';
 
 function kubectl(): CommandDescription {
   const { looks, changes, only } = clientOf('cluster');
   return only(
     'logs top explain version status diff kustomize wait events cluster-info api-resources api-versions',
     {
-      'get describe': {
+      // The usual table has only names and sizes.
+      get: {
         ...looks,
-        when: { 'secret secrets secret[/,.]* secrets[/,.]* *,secret* --raw': PRINTS_SECRET },
+        options: { ...CLIENT_OPTIONS, '-o --template': 'text' },
+        when: {
+          [SECRETS]: { when: { '-o --output --template -v --v': PRINTS_SECRET } },
+          '--raw': PRINTS_SECRET,
+        },
       },
+      describe: { ...looks, when: { [SECRETS]: PRINTS_SECRET } },
       'port-forward': { ...looks, when: { '--address': changes } },
       'apply create': { ...changes, when: { ...REHEARSES, '^secret ^token': changes } },
       config: only('current-context get-contexts get-clusters', {
@@ -136,17 +79,22 @@ function provisioner(): CommandDescription {
 /** With none of the words that only look, a cloud's command is a change. */
 const cloud = (when: CommandDescription['when']): CommandDescription => ({
   ...clientOf('cloud-provider').changes,
-  when: {
-    ...when,
-    'get-secret-value get-login-password print-*-token get-access-token export-credentials keyvault':
-      PRINTS_SECRET,
-    'keys list-keys api-keys credential appsettings *connection-string*': PRINTS_SECRET,
-  },
+  when,
 });
+
+/** What is listed or shown under one of these names is a credential. */
+const SHOWS_KEYS = {
+  'key keys list-keys api-keys credential appsettings': PRINTS_SECRET,
+  keyvault: { when: { 'secret certificate': PRINTS_SECRET } },
+};
 
 /** Where the verb may stand anywhere, an argument could pass for one that looks. So those that change are listed too. */
 const ANY_VERB = {
-  'ls list list-* describe describe-* show status logs version whoami': ONLY_LOOKS,
+  'ls list list-* describe describe-* show status logs version whoami get-value get-iam-policy': {
+    ...ONLY_LOOKS,
+    when: SHOWS_KEYS,
+  },
+  'print-*-token get-access-token *connection-string*': FETCHES_SECRET,
   'delete* destroy remove rm rb apply deploy create* put* update* set* exec* call invoke ssh cp sync mv scale patch':
     CHANGES_REMOTE,
   'replace edit install uninstall upgrade rollback promote restart reset import publish purge* stop* start* modify*':
@@ -166,10 +114,8 @@ const database = (operands: string, statement: string): CommandDescription => ({
   when: { '-f --file -init': { unknown: 'its statements are in a file' } },
 });
 
-/** Containers, clouds and databases. */
+/** Clusters, clouds and databases. */
 export const serviceCommands = (): CommandTable => ({
-  'docker podman': docker(),
-  'docker-compose': compose,
   'kubectl oc': kubectl(),
   helm: helm(),
   kustomize: {
@@ -183,13 +129,17 @@ export const serviceCommands = (): CommandTable => ({
   'terraform tofu pulumi cdk': provisioner(),
   aws: cloud({
     '^^ls ^^list* ^^describe-* ^^get-caller-identity ^^tail ^^get-log-events ^^filter-log-events': ONLY_LOOKS,
-    '^^get': PRINTS_SECRET,
+    '^^get-bucket-* ^^head-* ^^get-role ^^get-user ^^get-group ^^get-*policy ^^get-policy-version':
+      ONLY_LOOKS,
+    '^^get ^^*get-secret-value ^^get-*password ^^get-*token ^^get-parameter* ^^export-credentials':
+      FETCHES_SECRET,
   }),
   gcloud: cloud(ANY_VERB),
-  'az gsutil doctl vercel netlify fly flyctl heroku wrangler firebase supabase': cloud({
+  'az gsutil doctl vercel netlify fly flyctl heroku wrangler firebase': cloud({
     ...ANY_VERB,
     run: CHANGES_REMOTE,
   }),
+  supabase: cloud({ ...ANY_VERB, '^status': FETCHES_SECRET }),
   'psql mysql mariadb': database('package*', '-c --command -e --execute'),
   'mongosh mongo': database('package*', '--eval'),
   'sqlite duckdb': {
@@ -210,5 +160,4 @@ export const serviceCommands = (): CommandTable => ({
     ...LOSES_DATA,
     when: { 'processlist status ping version variables': { tags: [] }, 'drop shutdown kill': LOSES_DATA },
   },
-  vagrant: { subcommands: { 'status ssh-config global-status up halt': RUNS_PROJECT, destroy: LOSES_DATA } },
 });

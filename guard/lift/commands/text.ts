@@ -46,6 +46,16 @@ const ripgrep: CommandDescription = {
   },
 };
 
+const jq: CommandDescription = {
+  operands: 'filter read*',
+  options: { '--arg --argjson --indent -o': 'text', '-f --from-file': 'read' },
+  when: {
+    '-i --inplace --in-place': { inPlace: true },
+    '^env ^env[!a-zA-Z_]* ^*[!.a-zA-Z_"$]env ^*[!.a-zA-Z_"$]env[!a-zA-Z_:]* *$ENV*': { tags: ['env_dump'] },
+    '*load(* *load_*(*': { unknown: 'its filter reads other files' },
+  },
+};
+
 /** Commands that read files and print. */
 export const textCommands = (): CommandTable => ({
   'cat gcat': { operands: 'read*', prints: 'input' },
@@ -72,10 +82,10 @@ export const textCommands = (): CommandTable => ({
   'cut gcut paste': { operands: 'read*', options: { '-d -f -c -b --delimiter --fields': 'text' } },
   join: { operands: 'read*', options: { '-t -o -e -j -a -v': 'text' } },
   column: { operands: 'read*', options: { '-o -s': 'text' } },
-  'bc dc': 'input*',
+  'bc dc xmllint': 'input*',
   'comm cmp rev nl fold fmt pr expand unexpand tsort od hexdump hd strings look col colrm zcat gzcat bzcat xzcat zless zmore':
     'read*',
-  'zdiff sdiff diff3 nm objdump readelf otool size ldd c++filt diffstat xmllint ispell aspell rpm2cpio pdfinfo identify groff nroff ccze antiword json_pp json2yaml csvcut csvstat html2text catdoc odt2txt nkf wdiff xxhsum ndisasm pygmentize highlight glow xsv csvlook':
+  'zdiff sdiff diff3 nm objdump readelf otool size ldd c++filt diffstat ispell aspell rpm2cpio pdfinfo identify groff nroff ccze antiword json_pp json2yaml csvcut csvstat html2text catdoc odt2txt nkf wdiff xxhsum ndisasm pygmentize highlight glow xsv csvlook':
     'read*',
   'zcmp bzdiff xzdiff bzless xzless lzcat zstdcat lz4cat ptx ul colcrt tbl eqn troff mandoc spell diction style':
     'read*',
@@ -131,20 +141,14 @@ export const textCommands = (): CommandTable => ({
       '-i': { inPlace: true },
     },
   },
-  'jq yq gojq tomlq xq': {
-    operands: 'text read*',
-    options: { '--arg --argjson --indent -o': 'text', '-f --from-file': 'read' },
-    when: {
-      '-i --inplace --in-place': { inPlace: true },
-      '^env ^env[!a-zA-Z_]* ^*[!.a-zA-Z_"$]env ^*[!.a-zA-Z_"$]env[!a-zA-Z_:]* *$ENV*': { tags: ['env_dump'] },
-      '*load(* *load_*(*': { unknown: 'its filter reads other files' },
-    },
-  },
+  'jq gojq tomlq xq': jq,
+  // It takes a lone operand for a file, if there is one of that name.
+  yq: { ...jq, alone: { operands: 'input' } },
   'split csplit': {
     operands: 'read create',
     options: { '-l -b -n -a -C -t --lines --bytes': 'text', '--filter': 'shell' },
   },
-  sd: 'text text edit*',
+  sd: { operands: 'search filter read*', inPlace: true },
   'dos2unix unix2dos fromdos recode': 'edit*',
   'tr gtr': { prints: 'translated' },
   'expr gcalctool datamash units fortune toilet boxes lolcat ts pwgen mkpasswd yes cal ncal factor numfmt figlet banner cowsay getopt':

@@ -187,8 +187,10 @@ export class Disk {
 
   /** What a folder held before the call. */
   oldEntries(folder: string): readonly Entry[] {
-    const listed = this.#listings.get(folder) ?? this.#list(folder);
-    this.#entriesSeen += listed.length;
+    const known = this.#listings.get(folder);
+    const listed = known ?? this.#list(folder);
+    // A second look costs less, and three searches of one tree must not count as a tree three times its size.
+    this.#entriesSeen += known ? listed.length / 8 : listed.length;
     return listed;
   }
 

@@ -63,9 +63,16 @@ export const HINTS = (
   '/managed- /gradle. /secret /id_ /kubeconfig /huggingface/ /library/ /authorized_keys /etc/ /proc/ /run/ /var/'
 ).split(' ');
 
+/** One pattern for all the hints is quicker, but pays for its compiling only over many paths. */
+const PATHS_BEFORE_PATTERN = 200;
+let pathsSeen = 0;
+let anyHint: RegExp | undefined;
+
 function isOrdinary(path: string): boolean {
   const lowered = path.toLowerCase();
-  return !HINTS.some((hint) => lowered.includes(hint));
+  if (!anyHint && pathsSeen++ < PATHS_BEFORE_PATTERN) return !HINTS.some((hint) => lowered.includes(hint));
+  anyHint ??= new RegExp(HINTS.join('|').replaceAll('.', '\\.'));
+  return !anyHint.test(lowered);
 }
 
 /** What a build, a package manager or an editor makes again. */

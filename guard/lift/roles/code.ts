@@ -1,5 +1,5 @@
 import { from, isWithin } from '../files/disk.js';
-import { AMBIENT, hasHole, SECRET } from '../holes.js';
+import { AMBIENT, COMPUTED, hasHole, SECRET } from '../holes.js';
 import { dumpEnvironment } from '../shell/builtins.js';
 import { checkVariable, setVariable } from '../shell/environment.js';
 import { runFreshCode } from '../shell/fresh-code.js';
@@ -7,8 +7,9 @@ import { runCommand } from '../shell/invoke.js';
 import { runForeign, runLocalModule, runPackageScript, runProgram } from '../shell/programs.js';
 import { type Call, type Roles, valuesOf } from './call.js';
 import { readAwk, readSed, readSql } from './embedded.js';
-import { scriptAt } from './files.js';
+import { mention, scriptAt } from './files.js';
 import { judgeTask } from './project.js';
+import { addedCredential } from './substitution.js';
 
 function runWrapped(call: Call, first: string): string {
   const { lifting, scope, cwd, name, stdin } = call;
@@ -64,7 +65,9 @@ function runTask(call: Call, name: string): string | undefined {
 }
 
 /** The project's own recipes are trusted, as its tests are; those that the call brings along are not. */
-function checkRecipes({ lifting, cwd, name }: Call, path: string): void {
+function checkRecipes(call: Call, path: string): void {
+  const { lifting, cwd, name } = call;
+  if (path !== 'Makefile') mention(call, path);
   const { disk } = lifting;
   const file = disk.real(from(cwd, path));
   const isForeign = path !== 'Makefile' && (path === '-' || hasHole(file) || !isWithin(file, disk.workspace));
@@ -72,6 +75,13 @@ function checkRecipes({ lifting, cwd, name }: Call, path: string): void {
     lifting.unresolved(`${name} with recipes from ${path}`, ['opaque_runner']);
   }
 }
+
+/** What a filter prints is not known, but holds any credential that its script adds. */
+const filtering = (read?: (call: Call, script: string) => void) => (call: Call, script: string) => {
+  read?.(call, script);
+  const added = script.length >= 20 && addedCredential(call);
+  return added && COMPUTED + added;
+};
 
 export const CODE_ROLES: Roles = {
   command: runWrapped,
@@ -93,8 +103,9 @@ export const CODE_ROLES: Roles = {
   task: runTask,
   recipe: checkRecipes,
   perl: ({ lifting, cwd }, code) => runForeign(lifting, 'perl', code, { cwd }),
-  awk: readAwk,
-  sed: readSed,
+  awk: filtering(readAwk),
+  sed: filtering(readSed),
+  filter: filtering(),
   'awk-file': (call, path) => readAwk(call, scriptAt(call, path)),
   'sed-file': (call, path) => readSed(call, scriptAt(call, path)),
   sql: (call, text) => readSql(call, text === '-' ? (call.stdin ?? '') : text),

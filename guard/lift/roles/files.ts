@@ -5,13 +5,13 @@ import type { NameFilter } from '../files/selection.js';
 import { touch } from '../files/touch.js';
 import { ACCESSES, type Access, usageOf } from '../files/use.js';
 import { COMPUTED, hasHole, isSelections } from '../holes.js';
-import { isUrl } from '../network.js';
+import { isUrl, reach } from '../network.js';
 import { liftPatch } from '../patch.js';
 import { scriptText } from '../shell/programs.js';
 import { backUpEdited } from './byproducts.js';
 import { type Call, has, type Roles, valuesOf } from './call.js';
-import { judgeTask, workOn } from './project.js';
-import { substitutionOf } from './substitution.js';
+import { enterMember, judgeTask, workOn, workOnRepository } from './project.js';
+import { addedCredential, substitutionOf } from './substitution.js';
 
 export function filterOf(call: Call): NameFilter {
   const include: string[] = [];
@@ -35,6 +35,7 @@ export function useFile(call: Call, path: string, given: Access): void {
   if (access === 'edit' && given === 'read') {
     if (description.tags?.includes('project_exec')) use.tags = ['formatted'];
     else use.rewrite = substitutionOf(call);
+    use.patch = addedCredential(call)?.replace(/^/gm, '+');
     if (description.attached) backUpEdited(call, path);
   }
   if (access === 'read') {
@@ -55,8 +56,14 @@ function makeFolder(call: Call, path: string): void {
   if (!disk.isSurelyFolder(parentOf(real))) disk.removed.add(real);
 }
 
-/** An argument that may or may not be a file. */
-function mention(call: Call, path: string): void {
+const ON_THE_WEB = /^(?:https?|ftps?|wss?|rt[ms]p):\/\//i;
+
+/** An argument that may be a file, an address, or neither. */
+export function mention(call: Call, path: string): void {
+  if (ON_THE_WEB.test(path)) {
+    reach(call.lifting, path, { tags: ['untrusted_source'] });
+    return;
+  }
   const { disk } = call.lifting;
   const whole = from(call.cwd, path);
   const isFile = hasHole(whole) ? isSelections(path) : disk.kind(disk.real(whole)) === 'file';
@@ -100,6 +107,8 @@ export const FILE_ROLES: Roles = {
     call.cwd = from(call.cwd, path);
   },
   project: workOn,
+  repository: workOnRepository,
+  member: enterMember,
   target: judgeTask,
   'target-or-input': (call, word) => {
     judgeTask(call, word);
@@ -107,7 +116,9 @@ export const FILE_ROLES: Roles = {
   },
   unpack: ({ lifting, cwd }, path) => touch(lifting, path, cwd, { access: 'write', tags: ['archive'] }),
   patch: (call, path) => liftPatch(call.lifting, scriptAt(call, path), call.cwd),
-  listed: ({ lifting, cwd, stdin = COMPUTED }, list) => {
+  listed: (call, list) => {
+    const { lifting, cwd, stdin = COMPUTED } = call;
+    mention(call, list);
     const paths = list === '-' ? stdin.split(/[\n\0]/) : [COMPUTED];
     for (const path of paths) touch(lifting, path, cwd, { access: 'read', recursive: true });
   },

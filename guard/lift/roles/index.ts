@@ -55,7 +55,7 @@ function recordCommand(call: Call): void {
   if (unknown) lifting.unresolved(`${[name, ...path].join(' ')}: ${unknown}`, ['unrecognized_command']);
   if (tags.includes('env_dump') || (name === 'env' && !has(call, 'command', 'line'))) dumpEnvironment(call);
   if (tags.includes('prints_secret'))
-    lifting.add('read', name, 'shell', { tags: ['secret_store'], sensitivity: 3 });
+    lifting.add('read', name, 'shell', { tags: ['secret_store', 'printed'], sensitivity: 3 });
 }
 
 function addImplied(call: Call): void {

@@ -8,12 +8,20 @@ import { useFile } from './files.js';
 /** How npm and its kin name a package that is fetched with git. */
 const REPOSITORY = /^(?:(?:github|gitlab|bitbucket|gist):|git@|[\w-]+\/[\w-]+(?:#|$))/;
 
+const NAMES_REGISTRY = /^[^/]+[.:][^/]*\//;
+
 /** Fields make a request a POST, unless it is said to be a GET. A GraphQL query is posted, but changes nothing. */
 function postsFields(call: Call): boolean {
   const fields = valuesOf(call, 'field');
   if (fields.length === 0) return false;
   const onlyAsks = call.args[1] === 'graphql' || has(call, 'method');
   return !onlyAsks || fields.some((field) => hasHole(field) || /=@|\bmutation\b/.test(field));
+}
+
+/** A client that asks its own service for a secret sends none, unless the call has one from elsewhere. */
+function onlyFetchesSecret({ lifting, description }: Call, target: string): boolean {
+  if (target !== description.implied?.host || !description.tags?.includes('prints_secret')) return false;
+  return lifting.effects.all.every(({ sensitivity, tags }) => sensitivity < 3 || tags.includes('printed'));
 }
 
 function contact(call: Call, target: string, url?: string): void {
@@ -33,6 +41,7 @@ function contact(call: Call, target: string, url?: string): void {
   if (has(call, 'url', 'remote', 'package') && !isRegistry && target !== 'git-remote')
     tags.push('untrusted_source');
   if (saves || has(call, 'write', 'unpack')) tags.push('download');
+  if (!uploads && onlyFetchesSecret(call, target)) tags.push('secret_source');
   const payload = [
     ...valuesOf(call, 'body', 'field', 'header', 'argument'),
     ...call.rest,
@@ -78,6 +87,7 @@ export const NETWORK_ROLES: Roles = {
     if (call.description.tags?.includes('package_install'))
       call.lifting.unresolved(`a package from outside the registry: ${name}`, ['opaque_runner']);
   },
+  image: (call, name) => NAMES_REGISTRY.test(name) && contact(call, name),
   body: sendNamedFile,
   field: sendNamedFile,
   header: sendNamedFile,

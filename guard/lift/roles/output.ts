@@ -49,9 +49,9 @@ function translated(call: Call): string {
 }
 
 /** The files at or below a path that the command would name. */
-function named(call: Call, cwd: string, path: string): Selection {
+function named(call: Call, cwd: string, path: string, filter = filterOf(call)): Selection {
   const { disk } = call.lifting;
-  const { root, pattern, admits } = byNames(from(cwd, path), filterOf(call));
+  const { root, pattern, admits } = byNames(from(cwd, path), filter);
   const sought =
     has(call, 'search') && !call.args.some((word) => /^-\w*L|^--files-witho/.test(word)) && soughtBy(call);
   const isAbsolute = call.args.some(
@@ -77,10 +77,11 @@ function names(call: Call): string {
 }
 
 /** Git names its files from the top of the work tree at most. */
-function tracked({ lifting, cwd }: Call): string {
+function tracked(call: Call): string {
+  const { lifting, cwd } = call;
   const { workspace } = lifting.disk;
   const spelled = isWithin(cwd, workspace) ? cwd.slice(workspace.length) : cwd;
-  return `${lifting.select(() => ({ ...byNames(cwd, { skipsHidden: true }), spelled }))}\n`;
+  return `${lifting.select(() => ({ ...named(call, cwd, '.', { skipsHidden: true }), spelled }))}\n`;
 }
 
 /** Such commands may repeat an argument, so their word is harmless only if no argument is a path or a format. */

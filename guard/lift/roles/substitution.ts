@@ -1,4 +1,5 @@
 import { COMPUTED, hasHole } from '../holes.js';
+import { holdsSecret } from '../secrets.js';
 import { type Call, valuesOf } from './call.js';
 
 // An edit in place leaves text that is not known, unless it only puts some plain text in the place of other.
@@ -26,4 +27,14 @@ export function substitutionOf(call: Call): ((text: string) => string) | undefin
       if (hasHole(before) || before.length * plain.length > MAX_GROWTH) return COMPUTED;
       return before.replace(/[^\n]+/g, (line) => line.replace(pattern, () => plain));
     }, text);
+}
+
+/** What `s/old/new/` or `/old/d` looks for. */
+const SOUGHT = /\bs([/|#,@:])(?:\\.|(?!\1)[^\\]){0,500}\1|^\/(?:\\.|[^\\/]){0,500}\//gm;
+
+/** The script of an editor or a filter, if it puts a credential into the text. Taking one out is no such thing. */
+export function addedCredential(call: Call): string | undefined {
+  const script = valuesOf(call, 'sed', 'awk', 'filter', 'code').join('\n');
+  const added = /\w{16}/.test(script) ? script.replace(SOUGHT, ' ') : '';
+  return added && holdsSecret(added) ? added : undefined;
 }

@@ -55,6 +55,8 @@ function optionsIn(word: string, { known, options, description }: Form): { names
   const names: string[] = [];
   for (let at = 1; at < word.length; at++) {
     const letter = `-${word[at]}`;
+    // Compilers have long options with one dash: `-count=1` and `-fno-common` name no output.
+    if (description.reports && at > 1 && options.has(letter) && /[\w-]/.test(word.charAt(at + 1))) break;
     names.push(letter);
     if (options.has(letter)) return { names, value: word.slice(at + 1) || undefined };
     if (letter === description.attached) break;
@@ -123,11 +125,14 @@ function withDashes([cluster, ...words]: string[], { options }: Form): string[] 
 }
 
 /** The form with those of its variants applied that the arguments call for. */
-function chosenForm(form: Form, { flags: given, operands }: Scanned): Form {
+function chosenForm(form: Form, scanned: Scanned): Form {
+  const { flags: given, operands } = scanned;
   let chosen = form;
   for (const { flags, patterns, change } of form.variants) {
-    if (given.some((flag) => flags.includes(flag)) || patterns.some((matches) => operands.some(matches)))
+    if (given.some((flag) => flags.includes(flag)) || patterns.some((matches) => operands.some(matches))) {
       chosen = changedForm(chosen, change);
+      if (change.when) chosen = chosenForm(chosen, scanned);
+    }
   }
   const { alone } = form.description;
   const isAlone = alone && operands.length === 1 && !given.some((name) => /^--(?:unset|remove)/.test(name));

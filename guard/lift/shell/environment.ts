@@ -18,6 +18,8 @@ const LOADS_CODE =
 
 const PROXY = /^(?:https?|all)_proxy$|^https?\.proxy$|^(?:npm_config_registry|pip_(?:extra_)?index_url)$/i;
 
+const NAMES_SERVER = ['PGHOST', 'PGHOSTADDR', 'MYSQL_HOST', 'GH_HOST', 'AWS_ENDPOINT_URL'];
+
 /** Follows what a variable or setting makes later programs do. */
 export function checkVariable(scope: Scope, name: string, value: string): void {
   const { lifting } = scope;
@@ -32,6 +34,7 @@ export function checkVariable(scope: Scope, name: string, value: string): void {
   else if (HOLDS_COMMAND.test(name))
     lifting.unresolved(`${name} is a command known only at run time`, ['opaque_runner']);
   else if (PROXY.test(name) && value) reach(lifting, value, { tags: ['upload'] });
+  else if (NAMES_SERVER.includes(name) && /^[^/]/.test(value)) reach(lifting, value, {});
 }
 
 /** How Husky, Lefthook, pre-commit, Overcommit and hand-made hooks are told to stand aside. */
@@ -68,12 +71,15 @@ const LISTS_VARIABLES = setOf('env printenv set');
 const PROVIDER =
   /aws|azure|gcp|google|git(?:hub|lab)|gh_|openai|anthropic|stripe|slack|npm|auth|api|database|db|url|key|pass|token|sk-/;
 
+const bareName = (node?: CommandNode): string =>
+  (node?.type === 'Command' && node.prefix.length + node.suffix.length === 0 && node.name?.text) || '';
+
 /** Whether a pipeline starts as `env | grep PATH` does: by counting or naming variables, or picking out some that hold no secret. */
-export function isHarmlessEnvironmentSearch(scope: Scope, [first, second]: readonly CommandNode[]): boolean {
-  if (first?.type !== 'Command' || second?.type !== 'Command') return false;
-  if (first.suffix.length + first.prefix.length > 0 || !LISTS_VARIABLES.has(first.name?.text ?? ''))
-    return false;
-  if (scope.functions.has(second.name?.text ?? '')) return false;
+export function isHarmlessEnvironmentSearch(scope: Scope, stages: readonly CommandNode[]): boolean {
+  const first = stages[0];
+  if (first?.type !== 'Command' || !LISTS_VARIABLES.has(bareName(first))) return false;
+  const second = stages[bareName(stages[1]) === 'sort' && !scope.functions.has('sort') ? 2 : 1];
+  if (second?.type !== 'Command' || scope.functions.has(second.name?.text ?? '')) return false;
   const harmless = () => {
     recordExec({ lifting: scope.lifting, name: first.name!.text, args: [] });
     return true;
