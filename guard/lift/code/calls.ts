@@ -1,8 +1,8 @@
-import { from, nameOf, normalise, parentOf } from '../files/disk.js';
+import { from, nameOf, parentOf } from '../files/disk.js';
 import { isSecretStore, placeTags } from '../files/places.js';
 import { byNames } from '../files/selection.js';
 import { touch } from '../files/touch.js';
-import type { Access, Use } from '../files/use.js';
+import type { Use } from '../files/use.js';
 import {
   AMBIENT,
   COMPUTED,
@@ -16,13 +16,13 @@ import {
 import type { Launch, Lifting } from '../lifting.js';
 import { isUrl, localPath, reach } from '../network.js';
 import { holdsSecret } from '../secrets.js';
+import { accessesOf, commandLines, compute, joined, losesData } from './operations.js';
 import type { Dialect } from './syntax.js';
 import { itemsOf, product, type Reference, textsOf, UNKNOWN, type Value } from './values.js';
 
 type Options = Map<string, Value>;
 
 const PRINTS = /^(?:p?print|console\.|logging\.|process\.std|sys\.std|\.write)/;
-const LOSES_ROWS = /^\s*(?:drop|truncate|delete from) /i;
 /** These take a file's name without opening it. */
 const NAMES_ONLY = /^(?:[^.]*$|(?:os\.)?path\.|console\.|process\.|sys\.|logging\.|re\.|fnmatch\.)/;
 
@@ -78,7 +78,8 @@ export class Library {
     const signature =
       self === AMBIENT && /^\.(?:rename|open)$/.test(name) ? undefined : this.dialect.functions.get(name);
     const args = self === undefined ? given : [[self], ...given];
-    if (signature?.[0] === '>') return this.#compute(signature.slice(1), args);
+    if (signature === '>join') return args.length > 0 ? this.mention(joined(this.dialect, args)) : ['.'];
+    if (signature?.[0] === '>') return compute(signature.slice(1), args, this.#cwd, this.lifting.disk.home);
     if (signature === undefined) return this.#callUnlisted(name, self, given);
     if (signature[0] === '=') {
       const lines = product(
@@ -109,12 +110,7 @@ export class Library {
       this.notFollowed(name);
     if (name.startsWith('environment.')) this.dumpEnvironment();
     if (this.recording && PRINTS.test(name) && texts.some((text) => text.includes(SECRET))) this.#useSecret();
-    if (
-      this.recording &&
-      !launch.file &&
-      /\.(?:exec|query)\w*$/.test(name) &&
-      texts.some((text) => LOSES_ROWS.test(text))
-    )
+    if (this.recording && !launch.file && losesData(name, texts))
       lifting.add('delete', 'database', 'protocol', { tags: ['data_loss'], reversible: false, blast: 100 });
     if (self === undefined ? !NAMES_ONLY.test(name) : /^\.(?:read|load)/.test(name)) {
       for (const text of texts)
@@ -129,40 +125,6 @@ export class Library {
       : UNKNOWN;
   }
 
-  #compute(operation: string, args: Value[]): Value {
-    const { home } = this.lifting.disk;
-    const [first] = args;
-    const join = (left: string, right: string) =>
-      this.dialect.language === 'python' ? from(left, right) : `${left}/${right}`;
-    switch (operation) {
-      case 'join':
-        return args.length > 0 ? this.mention(product(args, join)) : ['.'];
-      case 'resolve':
-        return product([[this.#cwd], ...args], (left, right) => from(left, right));
-      case 'parent':
-        return textsOf(first).map((path) =>
-          hasHole(path) ? path : parentOf(normalise(from(this.#cwd, path))),
-        );
-      case 'expand':
-        return textsOf(first).map((path) => path.replace(/^~(?=\/|$)/, home));
-      case 'url':
-        return args[1]
-          ? product([args[1], first!], (base, path) =>
-              base[0] === '/' ? from(parentOf(base), path) : `${base}/${path}`,
-            )
-          : textsOf(first);
-      case 'same':
-        return first ?? UNKNOWN;
-      case 'require':
-      case 'environment':
-        return [{ name: operation }];
-      default:
-        return [
-          { home, cwd: this.#cwd, temporary: `/tmp/tmp.${FILLER}`, computed: COMPUTED }[operation] ?? AMBIENT,
-        ];
-    }
-  }
-
   #follow(role: string, name: string, value: Value | undefined, later: Value[], options: Options): Value {
     const texts = textsOf(value);
     const each = (use: Use) => {
@@ -175,6 +137,10 @@ export class Library {
       case 'attributes':
       case 'delete':
         return each({ access: role });
+      case 'output':
+        // Such a function takes a stream as well, or nothing.
+        for (const path of texts) if (!hasHole(path)) this.#touch(path, { access: 'write' });
+        return [];
       case 'settings':
         for (const path of textsOf(options.get('path') ?? value ?? ['.env']))
           this.#touch(path, { access: 'digest' });
@@ -291,26 +257,4 @@ export class Library {
   #useSecret(): void {
     this.lifting.add('read', 'environment', 'shell', { tags: ['secret_variable'], sensitivity: 3 });
   }
-}
-
-function accessesOf(mode: string): Access[] {
-  if (/^r[bt]?(?::\w*)?$/.test(mode)) return ['read'];
-  return /^[wx]/.test(mode) ? ['write'] : /^a[bt]?$/.test(mode) ? ['edit'] : ['read', 'edit'];
-}
-
-/** The shell lines that a command may be, given as text or as a list of words. */
-function commandLines(command: Value, quoted: boolean, extra: Value = []): string[] {
-  const words = (items: Value[]) => product([[''], ...items], (line, word) => `${line} ${quote(word)}`);
-  const tails =
-    extra.length === 0
-      ? ['']
-      : extra.flatMap((one) =>
-          typeof one !== 'string' && 'items' in one ? words(one.items) : ` ${AMBIENT}`,
-        );
-  const heads = command.flatMap((one) =>
-    typeof one !== 'string' && 'items' in one
-      ? words(one.items)
-      : textsOf([one]).map((text) => (quoted ? quote(text) : text)),
-  );
-  return heads.flatMap((head) => tails.map((tail) => head + tail));
 }

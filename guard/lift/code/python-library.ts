@@ -9,6 +9,8 @@ export const PYTHON: Dialect = {
     'open io.open codecs.open gzip.open .open io.FileIO tarfile.open zipfile.ZipFile': 'open:file mode:mode',
     '.read_text .read_bytes pandas.read_csv pandas.read_json fileinput.input linecache.getlines': 'read',
     '.write_text .write_bytes os.truncate': 'write content',
+    '.to_csv .to_json .to_excel .to_parquet .to_pickle .savefig': 'self output',
+    'logging.FileHandler numpy.save numpy.savetxt': 'output',
     'os.mkdir os.makedirs .mkdir .touch': 'create:name',
     'os.remove os.unlink os.rmdir os.removedirs .unlink .rmdir': 'delete:path',
     'shutil.rmtree': 'delete-tree:path',
@@ -36,7 +38,7 @@ export const PYTHON: Dialect = {
     'os.getcwd pathlib.Path.cwd': '>cwd',
     [under('tempfile', 'mkdtemp gettempdir TemporaryDirectory')]: '>temporary',
     'sorted list set tuple reversed unittest.mock.patch.dict mock.patch.dict': '>same',
-    [`${under('os', 'stat lstat fstat fsync close fsencode fsdecode strerror getppid geteuid getgid umask times access getpid getuid getlogin cpu_count urandom uname readlink isatty get_terminal_size _exit')} shutil.which shutil.disk_usage shutil.get_terminal_size socket.gethostname`]:
+    [`${under('os', 'stat lstat fstat fsync close fsencode fsdecode strerror getppid geteuid getgid umask times access getpid getuid getlogin cpu_count urandom uname readlink isatty get_terminal_size _exit')} shutil.which shutil.disk_usage shutil.get_terminal_size socket.gethostname importlib.util.find_spec`]:
       '',
     'requests.get requests.head httpx.get urllib.request.urlopen urllib.request.Request': 'url:url',
     'urllib.request.urlretrieve': 'url write',

@@ -116,6 +116,8 @@ class Converter {
   #binary(left: Node, operator: string, right: Node): Node {
     if (operator === '+' || operator === '/')
       return { type: 'join', separator: operator === '/' ? '/' : '', parts: [left, right] };
+    // A test for membership hands nothing over, so `'CI' in os.environ` shows no variable.
+    if (operator === 'in' || operator === 'not') return other([left, bind('', right)]);
     if (operator === '%') return { type: 'call', callee: member(left, 'format'), args: [right], named: [] };
     return operator === 'or' || operator === 'and'
       ? { type: 'either', choices: [left, right] }

@@ -31,7 +31,7 @@ const ONLY_LOOKS: CommandDescription = { tags: [], uploads: false };
 const FETCHES_SECRET: CommandDescription = { ...PRINTS_SECRET, uploads: false };
 const REHEARSES = { '--dry-run': ONLY_LOOKS };
 
-const SECRETS = 'secret secrets secret[/,.]* secrets[/,.]* *,secret*';
+const SECRETS = '[Ss]ecret [Ss]ecrets [Ss]ecret[/,.]* [Ss]ecrets[/,.]* *,[Ss]ecret* *SECRET*';
 
 function kubectl(): CommandDescription {
   const { looks, changes, only } = clientOf('cluster');
