@@ -28,6 +28,8 @@ export function formatOf(syntax: Syntax): Format {
 
 function hasMark(syntax: Syntax, mark: string): boolean {
   const [key = '', joint, rest = ''] = mark.split(/([.=])/);
+  // Looking inside a key would parse plain JSON again, as YAML.
+  if (!topKeys(syntax).includes(key)) return false;
   if (joint === '=') return String(subtree(syntax, key).root).startsWith(rest);
-  return joint ? topKeys(subtree(syntax, key)).includes(rest) : topKeys(syntax).includes(key);
+  return !joint || topKeys(subtree(syntax, key)).includes(rest);
 }

@@ -1,9 +1,8 @@
 import * as v from 'valibot';
 import { integer, mapping, parsedBy, strings, uniqueBy } from '../documents/schema.js';
 import { bracedGlobs } from '../patterns/braced-globs.js';
-import { parseRegex } from '../patterns/regex.js';
 import { hostWildcard } from '../patterns/wildcards.js';
-import { pathPattern, rustRegex, wordRegex } from './patterns.js';
+import { checkForbiddenGlob, pathPattern, rustRegex } from './patterns.js';
 
 export const flag = v.optional(v.boolean());
 export const count = v.optional(integer(0));
@@ -11,7 +10,7 @@ export const names = v.optional(strings);
 
 const listOf = (parse: (text: string) => unknown) => v.optional(v.array(parsedBy(parse)));
 const globs = listOf(pathPattern);
-const forbiddenGlobs = listOf((glob) => [pathPattern(glob), parseRegex(wordRegex(glob))]);
+const forbiddenGlobs = listOf(checkForbiddenGlob);
 const hosts = v.optional(bracedGlobs(hostWildcard));
 const regexes = listOf(rustRegex);
 

@@ -6,6 +6,7 @@ import { pruned } from '../documents/pruning.js';
 import { check } from '../documents/schema.js';
 import { followExtends } from '../extends.js';
 import type { Format } from '../format.js';
+import { oncePer } from '../once-per.js';
 import { resolvedPolicy } from '../resolved.js';
 import { governingKey } from './composition.js';
 import { findingsOf } from './findings.js';
@@ -49,14 +50,17 @@ function written({ value }: Document): unknown {
   return pruned(value, (key) => /^(_|\$(comment|id|schema|source)$|conflict_default$)/.test(key));
 }
 
-function baseOf(document: Document): string | undefined {
+const alone = oncePer((document: Document) => {
   const own = check(document, ogrSchema, written(document));
   document.assertValid();
-  return own?.$extends;
-}
+  return own!;
+});
+
+const baseOf = (document: Document): string | undefined => alone(document).$extends;
 
 function resolve(documents: readonly Document[]): Ogr {
-  const { $extends: _base, ...policy } = v.parse(ogrSchema, documents.map(written).reduce(merge));
+  const { $extends: _base, ...policy } =
+    documents.length === 1 ? alone(documents[0]!) : v.parse(ogrSchema, documents.map(written).reduce(merge));
   return policy;
 }
 
@@ -69,13 +73,17 @@ function merge(base: unknown, child: unknown): unknown {
 
 /** A rule under a quorum that can never be reached would be switched off in silence. */
 function checkQuorums(leaf: Document, policy: Ogr): void {
-  for (const key of new Set(
-    Object.values(findingsOf(policy))
-      .flat()
-      .map(({ category }) => governingKey(policy, category)),
-  )) {
-    const rule = policy.composition[key];
-    if (rule?.strategy === 'quorum' && rule.quorum.count > 2) {
+  // Making the findings parses every built-in pattern, so it waits until a quorum is in doubt.
+  const keysInUse = oncePer(
+    (each: Ogr) =>
+      new Set(
+        Object.values(findingsOf(each))
+          .flat()
+          .map(({ category }) => governingKey(each, category)),
+      ),
+  );
+  for (const [key, rule] of Object.entries(policy.composition)) {
+    if (rule?.strategy === 'quorum' && rule.quorum.count > 2 && keysInUse(policy).has(key)) {
       const message = `the quorum of ${rule.quorum.count} for \`${key}\` cannot be enforced: there are two detectors`;
       leaf.report(['composition', key, 'quorum', 'count'], message);
     }

@@ -1,4 +1,10 @@
-import { createToken, EmbeddedActionsParser, type IToken, Lexer, type TokenType } from 'chevrotain';
+import {
+  createToken,
+  createTokenInstance,
+  EmbeddedActionsParser,
+  type IToken,
+  type TokenType,
+} from 'chevrotain';
 import type { Json } from '../../vm/json.js';
 import { MAX_DOCUMENT_DEPTH } from '../limits.js';
 import type { Tree } from './condition.js';
@@ -14,21 +20,18 @@ const COMPARISONS: Record<string, string> = {
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 
 const token = (name: string, pattern: RegExp, more = {}): TokenType =>
-  createToken({ name, label: name, pattern, line_breaks: false, ...more });
+  createToken({ name, label: name, pattern: new RegExp(pattern, 'y'), ...more });
 
 const Path = token('a path', /(?:[\w\x80-\uffff][\w\x80-\uffff-]*)(?:\.[\w\x80-\uffff-]+)*/);
-const word = (name: string, pattern: RegExp, more = {}): TokenType =>
-  token(name, pattern, { longer_alt: Path, ...more });
-
-const Space = token('a space', /\s+/, { group: Lexer.SKIPPED });
-const And = word('`and`', /and/);
-const Or = word('`or`', /or/);
-const Not = word('`not`', /not/);
-const Exists = word('`exists`', /exists/);
+const Space = token('a space', /\s+/);
+const And = token('`and`', /and/);
+const Or = token('`or`', /or/);
+const Not = token('`not`', /not/);
+const Exists = token('`exists`', /exists/);
 // A request may well have a field named `host`.
-const Operator = word('an operator', /in|contains|matches|glob|host/, { categories: Path });
+const Operator = token('an operator', /in|contains|matches|glob|host/, { categories: Path });
 const Comparison = token('a comparison', /[=!<>]=|[<>]/);
-const Scalar = word('a value', /true|false|null|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?/);
+const Scalar = token('a value', /true|false|null|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?/);
 const Text = token('a string', /"[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^'\\]*(?:\\[\s\S][^'\\]*)*'/);
 const Open = token('`(`', /\(/);
 const Close = token('`)`', /\)/);
@@ -39,13 +42,6 @@ const WORDS = [And, Or, Not, Exists, Operator, Scalar, Path];
 const TOKENS = [Space, ...WORDS, Comparison, Text, Open, Close, OpenList, CloseList, Comma];
 
 class LineParser extends EmbeddedActionsParser {
-  readonly lexer = new Lexer(TOKENS, {
-    positionTracking: 'onlyOffset',
-    safeMode: true,
-    skipValidations: true,
-    recoveryEnabled: false,
-  });
-
   constructor() {
     super(TOKENS, {
       skipValidations: true,
@@ -175,14 +171,34 @@ let parser: LineParser | undefined;
 /** The tree that a line stands for. Throws an error worded to follow the name of the field. */
 export function parseLine(line: string): Tree {
   parser ??= new LineParser();
-  const { tokens, errors } = parser.lexer.tokenize(line);
-  if (errors[0]) throw misread(line, errors[0].offset, hint(line[errors[0].offset]!));
+  const tokens = tokenize(line);
   refuseDeepNesting(tokens);
   parser.input = tokens;
   const tree = parser.disjunction();
   const [error] = parser.errors;
   if (error) throw misread(line, error.token.startOffset, `expected ${error.message}`);
   return tree;
+}
+
+/** The first kind that matches, or a path if a word goes on. Chevrotain's lexer takes longer to build than a pack to hash. */
+function tokenize(line: string): IToken[] {
+  const tokens: IToken[] = [];
+  for (let at = 0; at < line.length; ) {
+    const first = TOKENS.find((kind) => endOf(kind, line, at) > at);
+    if (!first) throw misread(line, at, hint(line[at]!));
+    const kind = WORDS.includes(first) && endOf(Path, line, at) > endOf(first, line, at) ? Path : first;
+    const end = endOf(kind, line, at);
+    if (kind !== Space)
+      tokens.push(createTokenInstance(kind, line.slice(at, end), at, end - 1, 1, 1, at + 1, end));
+    at = end;
+  }
+  return tokens;
+}
+
+function endOf({ PATTERN }: TokenType, line: string, at: number): number {
+  const pattern = PATTERN as RegExp;
+  pattern.lastIndex = at;
+  return pattern.test(line) ? pattern.lastIndex : at;
 }
 
 function hint(character: string): string {

@@ -32,12 +32,13 @@ const caseClassOf = once(
 );
 
 function ignoreCase(set: Ranges): Ranges {
-  const isOneCodePoint = set.length === 2 && set[1]! - set[0]! === 1;
-  const touched = isOneCodePoint
-    ? (caseClassOf().get(set[0]!) ?? [])
-    : caseClasses()
-        .filter((members) => members.some((member) => contains(set, member)))
-        .flat();
+  const [first = 0, end = 0] = [set[0], set.at(-1)];
+  // Most sets lie within a few code points, which are quicker to look at than all that have a case.
+  const candidates =
+    end - first <= 256
+      ? Array.from({ length: end - first }, (_, at) => first + at)
+      : [...caseClassOf().keys()];
+  const touched = candidates.flatMap((point) => (contains(set, point) && caseClassOf().get(point)) || []);
   return union([set, ...touched.map((member) => [member, member + 1])]);
 }
 
