@@ -18,7 +18,7 @@ import {
 } from '../patterns/pattern.js';
 import { PYTHON_REGEX } from '../patterns/python-dialect.js';
 import { parseRegex } from '../patterns/regex.js';
-import type { RegexDialect } from '../patterns/regex-dialects.js';
+import { type RegexDialect, syntaxOnly } from '../patterns/regex-dialects.js';
 import { isClass, wildcard, wildcardTokens } from '../patterns/wildcards.js';
 
 /** Python makes these equal to `i`, and Rust does not. */
@@ -37,12 +37,15 @@ export function without(set: Ranges, removed: Ranges): Ranges {
   return except(union([except(set), removed]));
 }
 
-export function rustRegex(source: string): Pattern {
+function parseRust(source: string, dialect: RegexDialect): Pattern {
   // Rust would read these as operations on sets, where the parser sees characters.
   if (/(?<!\\)\[[^\]]*(&&|~~)/.test(source))
     throw new Error('uses `&&` or `~~` in a class, which is not supported');
-  return parseRegex(source, RUST_REGEX);
+  return parseRegex(source, dialect);
 }
+
+export const rustRegex = (source: string): Pattern => parseRust(source, RUST_REGEX);
+export const checkRustRegex = (source: string): unknown => parseRust(source, syntaxOnly(RUST_REGEX));
 
 export const pathPattern = (glob: string): Pattern => whole(wildcard(glob));
 

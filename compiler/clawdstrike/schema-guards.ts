@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { integer, mapping, parsedBy, strings, uniqueBy } from '../documents/schema.js';
 import { bracedGlobs } from '../patterns/braced-globs.js';
 import { hostWildcard } from '../patterns/wildcards.js';
-import { checkForbiddenGlob, pathPattern, rustRegex } from './patterns.js';
+import { checkForbiddenGlob, checkRustRegex, pathPattern } from './patterns.js';
 
 export const flag = v.optional(v.boolean());
 export const count = v.optional(integer(0));
@@ -12,7 +12,7 @@ const listOf = (parse: (text: string) => unknown) => v.optional(v.array(parsedBy
 const globs = listOf(pathPattern);
 const forbiddenGlobs = listOf(checkForbiddenGlob);
 const hosts = v.optional(bracedGlobs(hostWildcard));
-const regexes = listOf(rustRegex);
+const regexes = listOf(checkRustRegex);
 
 /** One of `choices`, or of the other names that they go by. */
 function named<const Choice extends string>(choices: Choice[], aliases: Record<string, NoInfer<Choice>>) {
@@ -40,7 +40,7 @@ const secrets = v.optional(
     'name',
     mapping({
       name: v.string(),
-      pattern: parsedBy(rustRegex),
+      pattern: parsedBy(checkRustRegex),
       severity,
       description: v.optional(v.string()),
       luhn_check: unenforceable('a pattern cannot compute a checksum, so remove it to stop every match'),

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { dictionary, integer, mapping, parsedBy, uniqueBy } from '../documents/schema.js';
 import { bracedGlobs } from '../patterns/braced-globs.js';
-import { PYTHON_REGEX } from '../patterns/python-dialect.js';
+import { PYTHON_SYNTAX } from '../patterns/python-dialect.js';
 import { parseRegex } from '../patterns/regex.js';
 import { hostWildcard, wildcard } from '../patterns/wildcards.js';
 
@@ -31,7 +31,7 @@ const decision = oneOf(
 
 const commandRule = mapping({
   id: filled,
-  regex: parsedBy((source) => parseRegex(source, PYTHON_REGEX)),
+  regex: parsedBy((source) => parseRegex(source, PYTHON_SYNTAX)),
   category: v.pipe(
     v.string(),
     v.regex(

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { MEASURES } from '../../vm/primitives/measures.js';
 import { mapping, parsedBy } from '../documents/schema.js';
-import { PYTHON_REGEX } from '../patterns/python-dialect.js';
+import { PYTHON_SYNTAX } from '../patterns/python-dialect.js';
 import { parseRegex } from '../patterns/regex.js';
 import { GROUPS, leavesOf, normalise, type Written } from './condition.js';
 import { hasExactNumbers, hasFewFlags, MAX_FLAGS } from './python.js';
@@ -38,7 +38,7 @@ const OPERATORS = {
   gte: threshold,
   lt: threshold,
   lte: threshold,
-  matches: parsedBy((source) => parseRegex(source, PYTHON_REGEX)),
+  matches: parsedBy((source) => parseRegex(source, PYTHON_SYNTAX)),
   glob: patterns,
   host: patterns,
   exists: v.boolean(),

@@ -1,6 +1,6 @@
 import { contains, type Ranges, union } from '../../vm/automata/ranges.js';
 import { anyOf, range } from './pattern.js';
-import type { RegexDialect } from './regex-dialects.js';
+import { type RegexDialect, syntaxOnly } from './regex-dialects.js';
 import tables from './unicode.json' with { type: 'json' };
 
 function unpacked(table: string): number[] {
@@ -62,3 +62,5 @@ export const PYTHON_REGEX: RegexDialect = {
   dollarAllowsNewline: true,
   portableOnly: false,
 };
+
+export const PYTHON_SYNTAX = syntaxOnly(PYTHON_REGEX);

@@ -29,3 +29,8 @@ export const HUSHSPEC_REGEX: RegexDialect = {
   dollarAllowsNewline: false,
   portableOnly: true,
 };
+
+/** Refuses the same regexes as a dialect that is not `portableOnly`, without working out its Unicode sets. */
+export function syntaxOnly(dialect: RegexDialect): RegexDialect {
+  return { ...dialect, shorthands: HUSHSPEC_REGEX.shorthands, ignoreCase: (set) => set };
+}
