@@ -29,6 +29,7 @@ export type Role =
   | 'send'
   | 'listed'
   | 'command'
+  | 'for-each'
   | 'shell'
   | 'line'
   | 'argument'

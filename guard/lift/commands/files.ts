@@ -73,11 +73,18 @@ export const fileCommands = (): CommandTable => ({
     implied: { list: '.' },
     prints: 'names',
     skipsHidden: true,
-    options: { '-e -t -d -E --extension --type --exclude --max-depth': 'text' },
-    when: {
-      '-H --hidden -u': { skipsHidden: false },
-      '-x -X --exec --exec-batch': { unknown: 'it runs a command on what it finds' },
+    options: {
+      '-e -t -d -E -S -o -c -j --extension --type --exclude --size --owner --color --threads --and --format':
+        'text',
+      '--max-depth --min-depth --exact-depth --max-results --batch-size --ignore-file --path-separator':
+        'text',
+      '--changed-within --changed-before --changed-after --change-newer-than --change-older-than --newer --older':
+        'text',
+      '--search-path': 'list',
+      '-C --base-directory': 'folder',
+      '-x -X --exec --exec-batch': 'for-each',
     },
+    when: { '-H --hidden -u --unrestricted': { skipsHidden: false } },
   },
   'stat gstat namei filefrag lsar cygpath wslpath mdls lsattr getfacl locate mlocate mdfind pathchk sync':
     'text*',

@@ -8,6 +8,7 @@ import { runForeign, runLocalModule, runPackageScript, runProgram } from '../she
 import { type Call, type Roles, valuesOf } from './call.js';
 import { readAwk, readSed, readSql } from './embedded.js';
 import { mention, scriptAt } from './files.js';
+import { printed } from './output.js';
 import { judgeTask } from './project.js';
 import { addedCredential } from './substitution.js';
 
@@ -24,6 +25,22 @@ function runWrapped(call: Call, first: string): string {
   while (argv.length > 0 && (argv[0] === '-' || setVariable(inner, argv[0]!))) argv.shift();
   if (argv.length === 0) return name === 'env' ? dumpEnvironment(call) : '';
   return lifting.nested(() => runCommand(inner, argv, stdin));
+}
+
+/** `fd -x` runs a command on what it would print. */
+function runForEach(call: Call, program: string): string {
+  const { lifting, rest } = call;
+  if (rest.slice(0, -1).includes(';'))
+    lifting.unresolved(`${call.name} with arguments after its command`, ['opaque_runner']);
+  const given = [program, ...rest].filter((word) => word !== ';');
+  const words = given.some((word) => /\{[./]*\}/.test(word)) ? given : [...given, '{}'];
+  for (const found of printed(call).trim().split('\n')) {
+    const [first, ...others] = words.map((word) =>
+      word.replaceAll('{}', found).replace(/\{[./]+\}/g, COMPUTED),
+    );
+    runWrapped({ ...call, rest: others }, first!);
+  }
+  return COMPUTED;
 }
 
 function runShell({ lifting, cwd, scope, stdin }: Call, text: string): string {
@@ -85,6 +102,7 @@ const filtering = (read?: (call: Call, script: string) => void) => (call: Call, 
 
 export const CODE_ROLES: Roles = {
   command: runWrapped,
+  'for-each': runForEach,
   shell: runShell,
   line: (call, word) => {
     const words = valuesOf(call, 'line');

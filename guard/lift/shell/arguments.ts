@@ -90,7 +90,7 @@ function scan(words: string[], form: Form): Scanned {
       const isBare = !role || (role === 'code' && options.get(words[at]!) === 'code');
       const value = attached ?? (isBare ? undefined : words[at++]);
       if (value !== undefined && (role || !MERELY_NAMES.test(name))) valued.push({ name, value });
-      last = role === 'module' || (name === '-c' && role === 'code');
+      last = role === 'module' || role === 'for-each' || (name === '-c' && role === 'code');
     } else {
       last = form.subcommands !== undefined || handsOver(form, operands.length);
       operands.push(word);
@@ -162,7 +162,12 @@ export function readArguments(words: string[], given: CommandDescription | strin
   if (form.subcommands && operands.length > 0 && !description.unknown)
     return readSubcommand(result, form.subcommands, operands[0]!);
   // In `perl -e CODE a b`, the first operand turns out to be no program, so the words after it are operands too.
-  if (rest.length > 0 && operands.length > 0 && !handsOver(chosen, operands.length - 1)) {
+  if (
+    rest.length > 0 &&
+    operands.length > 0 &&
+    !handsOver(chosen, operands.length - 1) &&
+    values.at(-1)?.role !== 'for-each'
+  ) {
     for (const word of rest.splice(0)) operands.push(word);
   }
   assignRoles(chosen, operands, values);
