@@ -1,5 +1,16 @@
-import { existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  lstatSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { causeOf } from '../compiler/read-file.js';
+import { attempt } from '../guard/errors.js';
 
 /**
  * Replaces a file in one step, so that a hook never reads half of it. A link stays a link, and its file is
@@ -17,11 +28,19 @@ export function writeOutput(
     return stats?.ino === existing?.ino && stats?.dev === existing?.dev;
   };
   if (existing && inputs.some(isInput)) throw new Error(`${path} is also an input: name another output`);
-  // A device or pipe is written to, not replaced.
+  // A device, a pipe or a link to nothing is written to, not replaced.
   const target = existing?.isFile() ? realpathSync(path) : path;
-  const draft = existing && !existing.isFile() ? target : `${target}.${process.pid}.tmp`;
+  const draft =
+    lstatSync(target, { throwIfNoEntry: false })?.isFile() === false
+      ? target
+      : `${target}.${process.pid}.tmp`;
   try {
     writeFileSync(draft, content, { mode: existing?.mode });
+    if (existing?.isFile()) {
+      // The umask must not narrow the mode, nor `sudo` take the file from its owner.
+      attempt(() => chownSync(draft, existing.uid, existing.gid));
+      attempt(() => chmodSync(draft, existing.mode));
+    }
     if (draft !== target) renameSync(draft, target);
   } catch (error) {
     if (draft !== target && existsSync(draft)) rmSync(draft);

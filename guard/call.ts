@@ -47,6 +47,8 @@ export function sessionIdOf(call: { session_id?: string }): string {
 export function textOf(value: unknown): string {
   if (typeof value !== 'object' || value === null) return String(value ?? '');
   if (ArrayBuffer.isView(value)) return new TextDecoder().decode(value);
+  // A model is shown a database's row as its JSON. Its members may hide that, or lead in a circle.
+  if ('toJSON' in value && typeof value.toJSON === 'function') return textOf(value.toJSON());
   if (Array.isArray(value)) return value.map(textOf).join('\n');
   return Object.entries(value)
     .map(([key, member]) => `${key}: ${textOf(member)}`)

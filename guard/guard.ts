@@ -38,16 +38,16 @@ export function createGuard(options: GuardOptions): Guard {
 
   async function decide(
     sent: Case,
-    { confirm = options.confirm, rewrite = false }: CheckOptions,
+    { confirm = options.confirm, rewrite = false, final }: CheckOptions,
   ): Promise<[Case, Step]> {
     // An approval from the terminal is for a call that comes again, and a rewrite is never the same twice.
     const mayRewrite = rewrite && confirm !== 'terminal';
     const advice = judge || mayRewrite ? await adviceOn(sent, store, judge, mayRewrite) : undefined;
     const subject = advice ? await following(advice, sent) : sent;
-    if (typeof confirm !== 'function')
-      return [subject, await commit(subject, confirm === 'terminal' ? confirm : 'harness')];
-    const first = await commit(subject, 'pending');
-    if (first.decision !== 'warn') return [subject, first];
+    if (confirm === 'terminal') return [subject, await commit(subject, confirm)];
+    const asks = typeof confirm === 'function';
+    const first = await commit(subject, asks || final ? 'pending' : 'harness');
+    if (!asks || first.decision !== 'warn') return [subject, first];
     const answer = (await confirm(rulingOf(subject, first), subject.call)) === true ? 'agreed' : 'refused';
     // While the person thought, the policy, the files or the session may have changed. Its cost is counted.
     const fresh = await prepare({ ...sent.call, cost_usd: undefined }, policy, sent.incident);

@@ -8,7 +8,7 @@ import { addCost, ceilingWithin, SESSION_BUDGET, withReportedCost } from './limi
 import { withOrigin, withProvenance, withVerdict } from './provenance.js';
 import { counted } from './sessions/counters.js';
 import { afterSignals, afterTimeouts } from './sessions/posture.js';
-import { isApproved, withoutQuestions, withQuestion } from './sessions/questions.js';
+import { afterApproval, withQuestion } from './sessions/questions.js';
 import type { Question, Session } from './sessions/session.js';
 import type { Call, Finding, Ruling } from './types.js';
 import { weigh } from './weigh.js';
@@ -91,9 +91,8 @@ function settle(subject: Case, session: Session, assessment: Assessment, answer:
     }
     case 'terminal': {
       const key = terminalKey(subject);
-      if (isApproved(session, key, subject.now)) {
-        return settle(subject, withoutQuestions(session, key), assessment, 'agreed');
-      }
+      const approved = afterApproval(session, key, subject.now);
+      if (approved) return settle(subject, approved, assessment, 'agreed');
       return deny(subject, withQuestion(session, terminalQuestion(subject, finding, key)), assessment, []);
     }
   }
@@ -155,6 +154,7 @@ function terminalQuestion(subject: Case, finding: Finding, key: string): Questio
     incident,
     key,
     via: 'terminal',
+    tool_use_id: call.tool_use_id,
     call: excerpt(`${call.tool_name} ${line ?? canonicalJson(call.tool_input ?? {})}`),
     matched_rule,
     reason: excerpt(reason),

@@ -91,6 +91,8 @@ export interface CheckOptions {
   confirm?: Confirm | 'terminal';
   /** Promises that the caller runs a ruling's `rewrite` in place of the call. */
   rewrite?: boolean;
+  /** Promises that a call which is left at `warn` does not run, so that it neither counts nor taints. */
+  final?: boolean;
 }
 
 export interface GuardOptions extends Pick<CheckOptions, 'confirm'>, AuditOptions {

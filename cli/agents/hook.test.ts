@@ -343,6 +343,15 @@ describe("from the person's terminal", () => {
     expect(run(['panic', '--off']).stdout).toMatch(/still stopped.*\.hushspec_panic/);
   });
 
+  it('approves a call once for both hooks that stand in front of it', () => {
+    const { run, hook } = setUp();
+    const both = (tool_use_id) =>
+      [1, 2].map(() => hook('codex', { ...claude('frobnicate'), tool_use_id }).stdout);
+    run(['approve', /incident ([\w-]+)/.exec(both('first')[0])[1]]);
+    expect(both('second')).toEqual(['', '']);
+    expect(both('third')).toEqual([because('approval'), because('approval')]);
+  });
+
   it('logs that a person agreed when an asked call runs', () => {
     const { hook, receipts } = setUp();
     hook('claude-code', { ...claude('frobnicate'), tool_use_id: 'u' });

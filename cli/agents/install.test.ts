@@ -33,8 +33,8 @@ function setUp(files = {}) {
   const run = (...args) => policy(args, { cwd, env });
   const install = (harness, ...args) => run('install', harness, '-p', 'my policy.yaml', ...args);
   const text = (file) => readFileSync(join(cwd, file), 'utf8');
-  function fire(command, variables = {}) {
-    const [hook] = JSON.parse(text(CLAUDE)).hooks.PreToolUse.at(-1).hooks;
+  function fire(command, variables = {}, file = CLAUDE) {
+    const [hook] = JSON.parse(text(file)).hooks.PreToolUse.at(-1).hooks;
     const input = JSON.stringify({
       hook_event_name: 'PreToolUse',
       tool_name: 'Bash',
@@ -126,13 +126,13 @@ describe('settings as people keep them', () => {
     const before = '\uFEFF{\r\n\t// mine\r\n\t"big": 12345678901234567890\r\n}\r\n';
     const { cwd, run, install, text } = setUp({ 'dotfiles.json': before, '.claude/keep': '' });
     symlinkSync('../dotfiles.json', join(cwd, CLAUDE));
-    chmodSync(join(cwd, 'dotfiles.json'), 0o600);
+    chmodSync(join(cwd, 'dotfiles.json'), 0o660);
     install('claude-code');
     expect(text('dotfiles.json')).toContain('\r\n\t"hooks": {\r\n\t\t"PreToolUse"');
     run('uninstall', 'claude-code');
     expect(text('dotfiles.json')).toBe(before);
     expect([lstatSync(join(cwd, CLAUDE)).isSymbolicLink(), statSync(join(cwd, CLAUDE)).mode & 0o777]).toEqual(
-      [true, 0o600],
+      [true, 0o660],
     );
   });
 
@@ -147,6 +147,13 @@ describe('settings as people keep them', () => {
     const { install, text } = setUp({ [CLAUDE]: before });
     expect(install('claude-code')).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
     expect(text(CLAUDE)).toBe(String(before));
+  });
+
+  it('writes through a link whose file does not exist yet', () => {
+    const { cwd, install, text } = setUp({ '.claude/keep': '' });
+    symlinkSync('../dotfiles.json', join(cwd, CLAUDE));
+    install('claude-code');
+    expect(text('dotfiles.json')).toContain('PreToolUse');
   });
 
   it('installs nothing for an invalid policy or mode', () => {
@@ -186,6 +193,12 @@ describe('the installed command', () => {
     const { run } = setUp();
     run('install', 'claude-code', '-p', 'default');
     expect(run('doctor')).toMatchObject({ status: 0, stdout: expect.stringContaining('builtin:default') });
+  });
+
+  it('guards a settings file of any name', () => {
+    const { install, fire } = setUp();
+    install('claude-code', '--settings', 'ci/agent.json');
+    expect(fire('echo > ci/agent.json', {}, 'ci/agent.json').stdout).toContain('part of the guard');
   });
 
   it("guards the settings in a harness's moved folder", () => {

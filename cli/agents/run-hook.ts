@@ -92,7 +92,7 @@ async function openGuard(
     [...names, ...(sources?.names ?? [])],
     [...files, ...Object.keys(sources?.files ?? {})],
   );
-  for (const file of [flags['log-key'], flags.keyring]) if (file) protect.push(file);
+  for (const file of [flags['log-key'], flags.keyring, sources?.settings]) if (file) protect.push(file);
   return createGuard({
     program,
     provenance: sources?.provenance ?? provenance,

@@ -71,6 +71,12 @@ it('stops every session on a panic with no body', async () => {
   expect((await check(bash('ls'))).reason).toContain('panic');
 });
 
+it('stops the session that an empty id stands for', async () => {
+  const { send, check } = await serve();
+  await send('/v1/panic', { session_id: '' });
+  expect((await check(bash('ls', { session_id: '' }))).reason).toContain('panic');
+});
+
 it("does not take the project that it was started in for a caller's", async () => {
   const { send } = await serve([], { CLAUDE_PROJECT_DIR: process.cwd() });
   const write = { tool_name: 'Write', tool_input: { file_path: 'a.txt', content: '' }, cwd: '/srv/other' };

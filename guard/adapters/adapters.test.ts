@@ -117,8 +117,15 @@ describe.each(Object.entries(DRIVERS))('%s', (_, drive) => {
     );
   });
 
+  it('neither counts nor is tainted by a warning that it refuses', async () => {
+    const guard = newGuard({ program: load(compileFile('builtin:coding-agent').bytes) });
+    expect(await attempt(guard, 'read_file', '.env')).toContain('nobody to ask');
+    expect(await sessionOf(guard)).toMatchObject({ calls: 0, max_sensitivity: 0 });
+  });
+
   it.each([
     ['returns', async () => TOKEN],
+    ['gives as its JSON', async () => Object.create({ toJSON: () => TOKEN })],
     ['throws', () => Promise.reject(new Error(TOKEN))],
   ])('taints the session with what a tool %s', async (_, execute) => {
     const guard = newGuard();

@@ -42,8 +42,8 @@ export async function refusalOf(
   call: Call,
   options: AdapterOptions,
 ): Promise<PolicyRefusal | undefined> {
-  // Only `confirm` is passed on: an adapter runs the call as it was sent, never a rewrite of it.
-  const ruling = await guard.check(call, { confirm: options.confirm });
+  // An adapter runs the call as it was sent, never a rewrite of it.
+  const ruling = await guard.check(call, { confirm: options.confirm, final: true });
   return ruling.decision === 'allow' ? undefined : new PolicyRefusal(refusalText(ruling, options), ruling);
 }
 

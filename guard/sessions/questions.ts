@@ -11,12 +11,19 @@ export function withoutQuestions(session: Session, key: string): Session {
   return { ...session, questions: session.questions.filter((question) => question.key !== key) };
 }
 
-export function isApproved({ questions }: Session, key: string, now: number): boolean {
-  return questions.some(
+/** The session once it has used an approval for the call, if it has one. Another hook's approval for it stays. */
+export function afterApproval(session: Session, key: string, now: number): Session | undefined {
+  const [used, ...spare] = session.questions.filter(
     (question) =>
       question.key === key && now < (question.approved_at ?? -Infinity) + APPROVAL_MINUTES * 60_000,
   );
+  const isKept = (question: Question): boolean =>
+    question.key !== key || (spare.includes(question) && areTwins(question, used!));
+  return used && { ...session, questions: session.questions.filter(isKept) };
 }
+
+const areTwins = (one: Question, other: Question): boolean =>
+  one.key === other.key && !!one.tool_use_id && one.tool_use_id === other.tool_use_id;
 
 export interface Waiting extends Question {
   session_id: string;
@@ -39,7 +46,9 @@ export async function approve(store: SessionStore, incident: string, now = Date.
   if (!waiting) throw new Error(`no call with the incident id ${incident} is waiting for approval`);
   await store.update(waiting.session_id, (session) => {
     const questions = session.questions.map((question) =>
-      question.incident === incident ? { ...question, approved_at: now } : question,
+      question.incident === incident || areTwins(question, waiting)
+        ? { ...question, approved_at: now }
+        : question,
     );
     return { session: { ...session, questions } };
   });
