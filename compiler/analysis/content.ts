@@ -1,5 +1,4 @@
 import type { Diagram, Diagrams } from './logic/diagrams.js';
-import { memo } from './memo.js';
 import type { Term } from './operations.js';
 
 export type Update = (term: Term) => Term;
@@ -60,17 +59,26 @@ export class Content {
    */
   upTo(ceiling: number): Diagram<Term> {
     const { diagrams } = this;
-    let finish = (term: Term): Diagram<Term> => diagrams.leaf(term);
+    const steps: { updates: Diagram<Update>; limit: number; terms: Term[] }[] = [];
     let content: Content = this;
     for (let limit = ceiling; !content.built; content = content.chain!.earlier) {
-      const { updates, neverLowers } = content.chain!;
-      if (!neverLowers) limit = Number.POSITIVE_INFINITY;
-      const [rest, known, highest] = [finish, new Map<Term, Diagram<Term>>(), limit];
-      finish = (term) =>
-        'constant' in term && (term.constant as number) > highest
-          ? diagrams.leaf(term)
-          : memo(known, term, () => diagrams.flatMap(updates, (update) => rest(update(term))));
+      if (!content.neverLowers) limit = Number.POSITIVE_INFINITY;
+      steps.push({ updates: content.chain!.updates, limit, terms: [] });
     }
-    return diagrams.flatMap(content.built, finish);
+    // Forwards to find the partial sums, then backwards to build: recursion would run out of stack.
+    let terms = diagrams.leavesOf(content.built);
+    let count = 0;
+    for (const step of steps.toReversed()) {
+      const updates = diagrams.leavesOf(step.updates);
+      step.terms = terms.filter((term) => !('constant' in term && (term.constant as number) > step.limit));
+      count += step.terms.length;
+      diagrams.needRoomFor(count);
+      terms = [...new Set(step.terms.flatMap((term) => updates.map((update) => update(term))))];
+    }
+    let built = new Map<Term, Diagram<Term>>();
+    const from = (term: Term): Diagram<Term> => built.get(term) ?? diagrams.leaf(term);
+    for (const { updates, terms: sums } of steps)
+      built = new Map(sums.map((term) => [term, diagrams.flatMap(updates, (update) => from(update(term)))]));
+    return diagrams.flatMap(content.built, from);
   }
 }

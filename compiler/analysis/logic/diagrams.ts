@@ -88,6 +88,13 @@ export class Diagrams {
     return this.zip(diagram, this.leaf(null), change);
   }
 
+  leavesOf<Value>(diagram: Diagram<Value>): Value[] {
+    const nodes = new Set([diagram]);
+    for (const { level, no, yes } of nodes) if (level !== LEAF) nodes.add(no).add(yes);
+    this.budget.spend(nodes.size);
+    return [...nodes].filter(({ level }) => level === LEAF).map(({ value }) => value);
+  }
+
   /** Puts a diagram in the place of each leaf. */
   flatMap<From, To>(diagram: Diagram<From>, change: (value: From) => Diagram<To>): Diagram<To> {
     const known = new Map<Diagram<From>, Diagram<To>>();
@@ -118,6 +125,10 @@ export class Diagrams {
     });
   }
 
+  needRoomFor(nodes: number): void {
+    if (this.count + nodes > MAX_NODES) throw new Undecided('the rules combine in too many ways');
+  }
+
   private node<Value>(level: number, no: Diagram<Value>, yes: Diagram<Value>): Diagram<Value> {
     this.budget.spend(8);
     if (no === yes) return no;
@@ -131,7 +142,7 @@ export class Diagrams {
     yes?: Diagram<Value>,
     value?: Value,
   ): Diagram<Value> {
-    if (this.count === MAX_NODES) throw new Undecided('the rules combine in too many ways');
+    this.needRoomFor(1);
     const depth = no && yes ? 1 + Math.min(no.depth, yes.depth) : value === true ? 0 : MAX_NODES;
     return { id: this.count++, level, depth, no, yes, value } as Diagram<Value>;
   }
