@@ -20,6 +20,7 @@ export interface Database {
   command(sql: string): (...parameters: string[]) => void;
   /** Runs `work` while holding the write lock, and undoes it if it throws. */
   transaction<Result>(work: () => Result): Result;
+  isInTransaction(): boolean;
   close(): void;
 }
 
@@ -53,8 +54,10 @@ export function openDatabase(path: string, waitMs: number): Database {
   const native = binding;
   const handle = native.databaseOpen(path, '', 'aes256cbc', '', waitMs, '');
   const exec = (sql: string): void => native.databaseExecSync.call(handle, sql);
+  const isInTransaction = (): boolean => native.databaseInTransaction(handle);
   return {
     exec,
+    isInTransaction,
     query<Row>(sql: string) {
       const statement = native.databasePrepareSync.call(handle, sql);
       return (...parameters) => native.statementGet.call(statement, parameters) as Row | undefined;
@@ -70,7 +73,7 @@ export function openDatabase(path: string, waitMs: number): Database {
         exec('COMMIT');
         return result;
       } finally {
-        if (native.databaseInTransaction(handle)) exec('ROLLBACK');
+        if (isInTransaction()) exec('ROLLBACK');
       }
     },
     close: () => native.databaseClose.call(handle),

@@ -29,11 +29,13 @@ function connect(path: string, waitMs: number) {
 type Connection = ReturnType<typeof connect>;
 
 /** Does `work` now, and returns or throws later, so that one broken session fails no other's call. */
-function outcomeOf<Result>(work: () => Result): () => Result {
+function outcomeOf<Result>(work: (connection: Connection) => Result, connection: Connection): () => Result {
   try {
-    const result = work();
+    const result = work(connection);
     return () => result;
   } catch (error) {
+    // On a full disk SQLite undoes the whole transaction, and later work would run outside it.
+    if (!connection.isInTransaction()) throw error;
     return () => {
       throw error;
     };
@@ -46,7 +48,7 @@ export function sqliteStore(path: string, { waitMs = 8000 } = {}): SessionStore 
 
   const inTransaction = batched((works: ((connection: Connection) => unknown)[]) => {
     connection ??= connect(path, waitMs);
-    return connection.transaction(() => works.map((work) => outcomeOf(work.bind(null, connection!))));
+    return connection.transaction(() => works.map((work) => outcomeOf(work, connection!)));
   });
 
   async function atomically<Result>(work: (connection: Connection) => Result): Promise<Result> {

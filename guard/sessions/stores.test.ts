@@ -44,6 +44,19 @@ describe('in SQLite', () => {
     expect((await store.update('a', set({}))).session.calls).toBe(1);
   });
 
+  it('gives the cause and charges no failed call when SQLite itself undoes a transaction', async () => {
+    const file = join(scratch(), 'sessions.db');
+    const store = open(file);
+    await store.list();
+    openDatabase(file, 0).exec(`CREATE TRIGGER full BEFORE INSERT ON sessions WHEN NEW.id = '"a"'
+      BEGIN SELECT RAISE(ROLLBACK, 'disk is full'); END`);
+    const ids = ['before', 'a', 'after'];
+    const outcomes = await Promise.allSettled(ids.map((id) => store.update(id, set({ calls: 1 }))));
+    expect(outcomes[1].reason.message).toContain('disk is full');
+    const { sessions } = await store.list();
+    expect(ids.map((id) => sessions.has(id))).toEqual(outcomes.map(({ status }) => status === 'fulfilled'));
+  });
+
   it('fails on a file that is not a database, rather than start again', async () => {
     const folder = scratch({
       'sessions.db': 'not a database, but long enough to be taken for one'.repeat(9),
