@@ -20,7 +20,7 @@ import {
   type Setup,
   settingsFile,
 } from './setup/harnesses.js';
-import { argumentOf, installedIn, readSettings } from './setup/settings.js';
+import { argumentOf, installedIn, offSwitchOf, readSettings } from './setup/settings.js';
 import { readSources } from './sources.js';
 import { sharedStore } from './store.js';
 
@@ -76,13 +76,8 @@ function installations(setup: Setup, scope: Scope): Installation[] {
 }
 
 function examineSettings({ setup, settings, hook, matcher }: Installation): string {
-  // A project's own files can switch off a hook that is installed for the user, and the reverse.
-  const files = [settingsFile(setup, {}), settingsFile(setup, { user: true }), setup.localFile ?? []].flat();
-  for (const [path, value] of setup.offSwitches ?? []) {
-    if ([settings, ...files.map(readSettings)].some((each) => each.get(path) === value)) {
-      throw new Error(`the setting ${path.join('.')} turns the hook off`);
-    }
-  }
+  const offSwitch = offSwitchOf(settings, setup);
+  if (offSwitch) throw new Error(`the setting ${offSwitch} turns the hook off`);
   if (matcher && matcher !== setup.matcher)
     throw new Error(`the matcher ${matcher} hides other tools from the hook`);
   if (hook.async) throw new Error('the hook is async, so it cannot stop a call');

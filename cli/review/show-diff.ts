@@ -46,7 +46,9 @@ export function showDiff(result: Diff, old?: Compiled, next?: Compiled): string 
       unknown.map((reason) => `- ${code(reason)}`),
     ),
     ...section('Now stricter', narrower.slice(0, NARROWER_SHOWN).map(showWitness)),
-    ...(hidden > 0 ? [`\`--json\` lists ${hidden} more that ${hidden > 1 ? 'are' : 'is'} stricter.`] : []),
+    ...(hidden > 0
+      ? [`\`policy diff --json\` lists ${hidden} more that ${hidden > 1 ? 'are' : 'is'} stricter.`]
+      : []),
     ...(truncated ? ['Further pairs of rules may differ.'] : []),
   ].join('\n\n');
 }

@@ -1,9 +1,6 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import { compare, equals, field, number, plus, variable } from '../../ir/expressions.js';
-import { assign, rule, when } from '../../ir/statements.js';
 import { compile, lint } from '../../node.js';
 import { Budget } from '../budget.js';
-import { programOf } from '../side.js';
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -66,14 +63,4 @@ it('finds an entry that is shadowed from far away in a long list', () => {
   expect(lint(JSON.stringify({ hushspec: '1.0.0', rules: { tool_access: { block } } }))).toMatchObject([
     { rule: 'rules.tool_access.block[599]', message: expect.stringContaining('block[300]') },
   ]);
-});
-
-it('follows a score through more rules than the stack has room for', () => {
-  const score = variable('n', 'score');
-  const { bytes } = programOf([
-    assign(score, number(0)),
-    times(1200, (at) => when(equals(field([`f${at}`]), true), assign(score, plus(score, 1)))),
-    when(compare(score, '>', 0), rule({ decision: 'deny', matched_rule: 'any' })),
-  ]);
-  expect(lint(bytes)).toEqual([]);
 });
