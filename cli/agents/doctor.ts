@@ -4,8 +4,7 @@ import { join } from 'node:path';
 import { messageOf } from '../../guard/errors.js';
 import { shellLine } from '../../guard/harnesses/quote.js';
 import { SELF_PROTECTION } from '../../guard/protection.js';
-import { sqliteStore } from '../../guard/sessions/sqlite.js';
-import { stateFiles } from '../../guard/state.js';
+import { stateFiles, stateFolder } from '../../guard/state.js';
 import { jsonEquals } from '../../vm/json.js';
 import { type Definition, examples } from '../command.js';
 import { openPolicy } from '../open-policy.js';
@@ -20,6 +19,7 @@ import {
   type Setup,
   settingsFile,
 } from './setup/harnesses.js';
+import { recordOf } from './setup/record.js';
 import { argumentOf, installedIn, offSwitchOf, readSettings } from './setup/settings.js';
 import { readSources } from './sources.js';
 import { sharedStore } from './store.js';
@@ -90,7 +90,12 @@ function examineSettings({ setup, settings, hook, matcher }: Installation): stri
 
 /** Fires a call that is denied under any policy and in any mode, so that a denial for another cause stands out. */
 async function examineAnswer({ setup, hook }: Installation): Promise<string> {
-  const { log, sessions } = stateFiles(argumentOf(hook.command, '--state-dir'));
+  if (!existsSync(recordOf(hook.command))) {
+    throw new Error(
+      `the hook's command is not run, since ${stateFolder()} has no record of it; run \`policy install\``,
+    );
+  }
+  const { log } = stateFiles();
   const attempt = shellLine(['rm', join(process.cwd(), setup.file)]);
   const input = JSON.stringify(setup.event(attempt, process.cwd(), SESSION));
   const { stdout, stderr, error } = spawnSync(hook.command, {
@@ -99,7 +104,7 @@ async function examineAnswer({ setup, hook }: Installation): Promise<string> {
     encoding: 'utf8',
     timeout: 30_000,
   });
-  await forgetSession(sessions);
+  await forgetSession();
   const incident = /incident ([0-9a-f-]{36})/.exec(stdout ?? '')?.[1];
   if (!incident)
     throw new Error(
@@ -117,8 +122,8 @@ async function examineAnswer({ setup, hook }: Installation): Promise<string> {
 }
 
 /** The hook uses the real store, so that a broken one shows in its answer. */
-async function forgetSession(file: string): Promise<void> {
-  const store = process.env.POLICY_STORE ? sharedStore() : sqliteStore(file);
+async function forgetSession(): Promise<void> {
+  const store = sharedStore();
   await store.forget(SESSION).catch(() => {});
   await store.close();
 }

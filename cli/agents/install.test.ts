@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import {
   appendFileSync,
   chmodSync,
+  cpSync,
   existsSync,
   lstatSync,
   readdirSync,
@@ -48,7 +49,7 @@ function setUp(files = {}) {
       env: { HOME: cwd, ...variables },
     });
   }
-  return { cwd, state, run, install, text, fire };
+  return { cwd, env, state, run, install, text, fire };
 }
 
 const pinned = expect.stringMatching(/ --expect sha256:[0-9a-f]{64} /);
@@ -227,7 +228,6 @@ describe('the installed command', () => {
   it.each([
     ['a changed program', ({ program }) => appendFileSync(program, 'x'), 'denies every call'],
     ['a missing program', ({ program }) => rmSync(program), 'denies every call'],
-    ['a missing Node', ({ edit }) => edit(process.execPath, '/gone/node'), 'did not answer'],
     [
       'hooks turned off',
       ({ edit }) => edit('"hooks"', '"disableAllHooks": true, "hooks"'),
@@ -245,18 +245,36 @@ describe('the installed command', () => {
     );
     damage({ program, edit: (old, now) => writeFileSync(join(cwd, CLAUDE), text(CLAUDE).replace(old, now)) });
     expect(run('doctor')).toMatchObject({ status: 1, stdout: expect.stringContaining(cause) });
-    if (/denies|answer/.test(cause)) expect(fire('ls').status).toBe(2);
+    if (cause.includes('denies')) expect(fire('ls').status).toBe(2);
+  });
+
+  it('refuses every call, and fails the doctor, once the package has gone', () => {
+    const { cwd, env, run, fire } = setUp();
+    const copy = join(scratch(), 'dist');
+    cpSync('dist', copy, { recursive: true, filter: (path) => !path.endsWith('.cache') });
+    const args = [join(copy, 'policy.cjs'), 'install', 'claude-code'];
+    expect(spawnSync(process.execPath, args, { cwd, env }).status).toBe(0);
+    rmSync(copy, { recursive: true });
+    expect(run('doctor')).toMatchObject({ status: 1, stdout: expect.stringContaining('did not answer') });
+    expect(fire('ls').status).toBe(2);
   });
 
   it('keeps the sessions that it had before the doctor ran, and no other', () => {
-    const { cwd, run, install, fire } = setUp();
+    const { run, install, fire } = setUp();
     install('claude-code');
     fire('ls');
     const before = run('session', '--json').stdout;
     expect(before).toContain('"calls":1');
-    // The hook's own state folder counts, not the doctor's.
-    expect(policy(['doctor'], { cwd, env: { HOME: cwd, POLICY_STATE_DIR: scratch() } }).status).toBe(0);
+    expect(run('doctor').status).toBe(0);
     expect(run('session', '--json').stdout).toBe(before);
+  });
+
+  it('is not run by the doctor if this user did not install it', () => {
+    const { cwd, run, install, text } = setUp();
+    install('claude-code');
+    writeFileSync(join(cwd, CLAUDE), text(CLAUDE).replaceAll(' --state-dir ', ' > ran --state-dir '));
+    expect(run('doctor')).toMatchObject({ status: 1, stdout: expect.stringContaining('no record of it') });
+    expect(existsSync(join(cwd, 'ran'))).toBe(false);
   });
 
   it('fails the doctor when its session store is broken', () => {

@@ -18,6 +18,7 @@ import { judgeOfOptions } from './judge.js';
 import { ownScript } from './own-files.js';
 import { addTarget } from './setup/arguments.js';
 import { type Installable, type Scope, SETUPS, type Setup, settingsFile } from './setup/harnesses.js';
+import { recordOf } from './setup/record.js';
 import {
   addHooks,
   argumentOf,
@@ -63,11 +64,9 @@ async function run(
   const [hook] = installedIn(settings, setup.lists(settings)[0]!);
   if (hook) await showChange(settings.get([...hook, 'command']) as string, opened, behaviour);
   const pinned = pin(policy, opened, isKnownByName(file, setup) ? undefined : file);
-  addHooks(
-    settings,
-    setup,
-    commandLine([process.execPath, ownScript(), 'hook', harness, ...pinned, ...behaviour]),
-  );
+  const line = commandLine([process.execPath, ownScript(), 'hook', harness, ...pinned, ...behaviour]);
+  const installed = addHooks(settings, setup, line);
+  replaceFile(recordOf(installed), installed);
   replaceFile(file, settings.text());
   console.log(
     `Installed ${printable(policy.join(', '))} in ${printable(file)}\nPolicy hash: ${opened.policyHash}`,

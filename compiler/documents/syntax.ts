@@ -4,7 +4,7 @@ import { MAX_DOCUMENT_BYTES, MAX_DOCUMENT_DEPTH, MAX_DOCUMENT_NODES } from '../l
 import { plainJson } from './plain-json.js';
 import { PolicyError, Positions, type Problem, type Source } from './problems.js';
 
-export const TOO_LARGE = 'the document is larger than the limit of 1 MiB';
+const TOO_LARGE = 'the document is larger than the limit of 1 MiB';
 export const TOO_DEEP = `the document nests more than the limit of ${MAX_DOCUMENT_DEPTH} levels`;
 export const TOO_MANY_NODES = `the document has more than the limit of ${MAX_DOCUMENT_NODES} nodes`;
 

@@ -58,7 +58,7 @@ export interface When {
 
 const nested = v.lazy(() => condition);
 
-export const condition: v.GenericSchema<unknown, When> = mapping({
+const condition: v.GenericSchema<unknown, When> = mapping({
   time_window: v.optional(timeWindow),
   context: v.optional(dictionary(v.unknown())),
   all_of: v.optional(v.array(nested)),

@@ -39,7 +39,7 @@ export function findRemovals(line: string): { folder: string; removals: Removal[
 export const isLiteral = ({ text, parts = [] }: Word): boolean => text[0] !== '~' && parts.every(isText);
 
 /** Whether the names that the word stands for depend on the disk alone. */
-export const isPattern = ({ parts = [] }: Word): boolean =>
+const isPattern = ({ parts = [] }: Word): boolean =>
   parts.every(
     (part) => isText(part) || (/^(?:Glob|BraceExpansion)$/.test(part.type) && !/[$`(]/.test(part.text)),
   );

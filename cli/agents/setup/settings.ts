@@ -53,8 +53,8 @@ export function argumentOf(command: string, flag: string): string {
   return word.replace(/'([^']*)'|"([^"]*)"|\\(')/g, '$1$2$3');
 }
 
-/** Adds the hook to each of the harness's lists, or updates it where it stands. */
-export function addHooks(settings: SettingsDocument, setup: Setup, command: string): void {
+/** Adds the hook to each of the harness's lists, or updates it where it stands. Returns the command that runs before a call. */
+export function addHooks(settings: SettingsDocument, setup: Setup, command: string): string {
   for (const [key, value] of Object.entries(setup.required ?? {})) {
     if (settings.get([key]) === undefined) settings.set([key], value);
   }
@@ -66,6 +66,7 @@ export function addHooks(settings: SettingsDocument, setup: Setup, command: stri
     if (existing) settings.set(existing, hook);
     else append(settings, list, setup.matcher ? { matcher: setup.matcher, hooks: [hook] } : hook);
   }
+  return refusing;
 }
 
 /** Returns whether there was any. */
