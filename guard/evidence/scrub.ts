@@ -1,5 +1,5 @@
 import { isObject, jsonEquals } from '../../vm/json.js';
-import { findSecrets, redact } from '../lift/secrets.js';
+import { secretsIn, withoutSecrets } from './passwords.js';
 import { recordedTargets } from './recorded.js';
 import type { Receipt } from './schemas.js';
 import { OWN_CONTEXT } from './vocabulary.js';
@@ -47,12 +47,19 @@ export function scrub(receipt: Receipt): Receipt {
   return result;
 }
 
-/** Once a shell's variables are expanded, a secret reappears without the words that gave it away. */
+/**
+ * Once a shell's variables are expanded, a secret reappears without the words that gave it away, and in a host
+ * name without its capitals. The longest come first, since one may hold another.
+ */
 function secretsOf(receipt: Receipt): string[] {
   const secrets = [...new Set(recordedTargets(receipt))].flatMap((text) =>
-    typeof text === 'string' ? findSecrets(text).map(({ start, end }) => text.slice(start, end)) : [],
+    typeof text === 'string' ? secretsIn(text) : [],
   );
-  return [...new Set(secrets)].filter((secret) => secret.length >= 6).slice(0, MAX_SECRETS);
+  return [...new Set(secrets)]
+    .filter((secret) => secret.length >= 6)
+    .slice(0, MAX_SECRETS)
+    .flatMap((secret) => [secret, secret.toLowerCase()])
+    .sort((left, right) => right.length - left.length);
 }
 
 function cleaner(secrets: readonly string[]): <Value>(value: Value) => Value {
@@ -60,7 +67,7 @@ function cleaner(secrets: readonly string[]): <Value>(value: Value) => Value {
 
   /** The name goes with the text, because `password` may be the only sign of a secret. */
   function cleanText(text: string, name = ''): string {
-    let whole = redact(`${name}=${text}`).slice(name.length + 1);
+    let whole = withoutSecrets(`${name}=${text}`).slice(name.length + 1);
     if (secrets.length > 0 && !NOT_AN_AGENTS.test(name)) whole = masked(whole, secrets);
     const limit = room > 0 ? MAX_TEXT : ALWAYS_KEPT;
     const kept = whole.length > limit ? whole.slice(0, limit) + CUT : whole;
@@ -71,7 +78,7 @@ function cleaner(secrets: readonly string[]): <Value>(value: Value) => Value {
   function cleanList(items: unknown[], depth: number): unknown[] {
     // In an argument list, an option and its secret are separate words.
     const words = items.every((item) => typeof item === 'string') ? items.join(' ') : '';
-    if (redact(words) !== words) return [cleanText(words)];
+    if (withoutSecrets(words) !== words) return [cleanText(words)];
     const kept = items.slice(0, MAX_ITEMS).map((item) => clean(item, depth + 1) ?? null);
     return items.length > MAX_ITEMS ? [...kept, CUT] : kept;
   }
