@@ -3,20 +3,31 @@ import type { Writable } from 'node:stream';
 import { MAX_REQUEST_BYTES } from '../../vm/limits.js';
 
 const NEWLINE = 0x0a;
+const END_BYTES = 256;
 
-/** The lines of a stream. One that is past the limit is not kept, and comes as `undefined`. */
-export async function* linesOf(stream: AsyncIterable<Buffer>): AsyncGenerator<Buffer | undefined> {
+/** The start and the end of a line, which is all that is kept of one past the limit. */
+export interface Ends {
+  head: Buffer;
+  tail: Buffer;
+}
+
+export const endsOf = (line: Buffer): Ends => ({
+  head: line.subarray(0, END_BYTES),
+  tail: line.subarray(-END_BYTES),
+});
+
+export async function* linesOf(stream: AsyncIterable<Buffer>): AsyncGenerator<Buffer | Ends> {
   let pieces: Buffer[] = [];
   let length = 0;
 
   function add(piece: Buffer): void {
     length += piece.length;
-    if (length > MAX_REQUEST_BYTES) pieces = [];
-    else pieces.push(piece);
+    pieces.push(piece);
+    if (length > MAX_REQUEST_BYTES) pieces = Object.values(endsOf(Buffer.concat(pieces)));
   }
 
-  function take(): Buffer | undefined {
-    const line = length > MAX_REQUEST_BYTES ? undefined : Buffer.concat(pieces);
+  function take(): Buffer | Ends {
+    const line = length > MAX_REQUEST_BYTES ? { head: pieces[0]!, tail: pieces[1]! } : Buffer.concat(pieces);
     [pieces, length] = [[], 0];
     return line;
   }

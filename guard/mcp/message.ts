@@ -2,6 +2,7 @@ import { isObject } from '../../vm/json.js';
 import { attempt } from '../errors.js';
 import { members, type Payload } from '../harnesses/dialect.js';
 import { repeatsMember } from '../repeats.js';
+import { type Ends, endsOf } from './lines.js';
 
 export type Id = string | number;
 
@@ -30,13 +31,14 @@ export const isId = (id: unknown): id is Id => typeof id === 'string' || Number.
 const decoder = new TextDecoder('utf-8', { fatal: true });
 
 /** Reads a line that every JSON parser reads alike, or throws. A blank line gives nothing. */
-export function readMessage(line: Buffer | undefined): Message | undefined {
-  if (!line) throw new Unreadable('the message is larger than the limit of 16 MiB');
+export function readMessage(line: Buffer | Ends): Message | undefined {
+  if ('head' in line)
+    throw new Unreadable('the message is larger than the limit of 16 MiB', envelopeIn(line));
   const text = attempt(() => decoder.decode(line).trim());
   if (text === '') return undefined;
   const body: unknown = text && attempt(() => JSON.parse(text));
   if (text === undefined || body === undefined)
-    throw new Unreadable('the line is not JSON in UTF-8', {}, PARSE_ERROR);
+    throw new Unreadable('the line is not JSON in UTF-8', envelopeIn(endsOf(line)), PARSE_ERROR);
   if (Array.isArray(body)) throw new Unreadable('batches are not supported');
   if (!isObject(body)) throw new Unreadable('the message is not a JSON object');
   const repeats = attempt(() => repeatsMember(text, body));
@@ -44,6 +46,19 @@ export function readMessage(line: Buffer | undefined): Message | undefined {
     throw new Unreadable(`the message ${repeats ? 'repeats a key' : 'is nested too deeply'}`, body);
   // To JSON a carriage return is a space, but Python's readers end a line there.
   return { text: text.replaceAll('\r', ' '), body };
+}
+
+const SCALAR = String.raw`"(?:jsonrpc|id|method)"\s*:\s*(?:"(?:[^"\\]|\\.)*"|-?\d+)`;
+const LEADING = new RegExp(String.raw`^\s*\{((?:\s*${SCALAR}\s*,)*)`);
+const TRAILING = new RegExp(String.raw`((?:,\s*${SCALAR}\s*)*)\}\s*$`);
+
+/**
+ * The id and method of a line that cannot be parsed, so that whoever waits for it can be told. They stand before or
+ * after the one bulky member.
+ */
+function envelopeIn({ head, tail }: Ends): Payload {
+  const [before = '', after = ''] = [LEADING.exec(`${head}`)?.[1], TRAILING.exec(`${tail}`)?.[1]];
+  return attempt(() => JSON.parse(`{${before}"params":null${after}}`)) ?? {};
 }
 
 const ENVELOPE = ['jsonrpc', 'id', 'method', 'params', 'result', 'error'];

@@ -87,10 +87,11 @@ it.each([
   ['a URI with a tab', request({ uri: 'fi\tle:///.env' }, 1, 'resources/read'), 1],
   ['a call with no id', '{"method":"tools/call","params":{"name":"drop"}}', null],
   ['an inexact id', request({ name: 'echo' }, 2 ** 60), null],
-  ['NaN', '{"id":1,"method":"tools/call","params":{"name":"drop","n":NaN}}', null],
+  ['NaN', '{"id":1,"method":"tools/call","params":{"name":"drop","n":NaN}}', 1],
   ['two messages on a line', MARK + request({ name: 'drop' }), null],
-  ['broken UTF-8', Buffer.from(request({ name: 'dr\xffop' }), 'latin1'), null],
+  ['broken UTF-8', Buffer.from(request({ name: 'dr\xffop' }), 'latin1'), 1],
   ['endless nesting', `{"id":1,"method":"ping","params":${'['.repeat(1e5)}${']'.repeat(1e5)}}`, 1],
+  ['oversized arguments', request({ name: 'echo', arguments: { a: 'x'.repeat(2 ** 24) } }, 'b'), 'b'],
   ['an oversized line', ' '.repeat(2 ** 24) + request({ name: 'echo' }), null],
 ])('refuses %s', async (_, line, id) => {
   const { client, expectNothingForwarded } = setUp();
@@ -139,6 +140,19 @@ it('withholds a result that it cannot record', async () => {
     isError: true,
     content: [{ text: expect.stringContaining('withheld') }],
   });
+});
+
+it.each([
+  ['too large', `{"result":{"id":2,"text":"${'x'.repeat(2 ** 24)}"},"jsonrpc":"2.0","id":1}`],
+  ['not JSON', '{"jsonrpc": "2.0", "id": 1, "result": {"mean": NaN, "id": 2}}'],
+  ['not UTF-8', Buffer.from('{"id":1,"result":"caf\xe9"}', 'latin1')],
+])('tells the client of a result that is %s', async (_, line) => {
+  const { client, server } = setUp();
+  client.send(request({ name: 'echo' }), request({ name: 'echo' }, 2));
+  await server.line();
+  await server.line();
+  server.send('{"id":2,"method":"roots/list","params":NaN}', line);
+  expect(await client.body()).toMatchObject({ id: 1, result: { isError: true } });
 });
 
 async function asking() {

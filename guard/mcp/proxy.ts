@@ -3,7 +3,7 @@ import { type AdapterOptions, callOf, refusalText } from '../adapters/gate.js';
 import { messageOf } from '../errors.js';
 import { members, type Payload } from '../harnesses/dialect.js';
 import type { Call, Confirm, Guard } from '../types.js';
-import { drained, linesOf } from './lines.js';
+import { drained, type Ends, linesOf } from './lines.js';
 import { checkUnambiguous, GATED, isId, type Message, readMessage, Unreadable } from './message.js';
 import { isStateless, Questions } from './questions.js';
 
@@ -75,7 +75,7 @@ export class McpProxy {
   }
 
   /** Deals with a line, unless it is a request for the guard, which is returned. */
-  private fromClient(line: Buffer | undefined): Message | undefined {
+  private fromClient(line: Buffer | Ends): Message | undefined {
     try {
       const message = readMessage(line);
       if (!message) return undefined;
