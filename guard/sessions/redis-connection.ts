@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.js';
+import { attempt, messageOf } from '../errors.js';
 
 type Send = <Reply>(...command: string[]) => Promise<Reply>;
 
@@ -13,8 +13,11 @@ export function connection(given: string, waitMs: number): Connection {
   const url = given.replace(/^valkey/, 'redis');
   // Neither message may show the URL, which can hold a password.
   const place = /^rediss?:\/\/./.test(url) ? URL.parse(url)?.host : /^unix:\/\/(?:.*@)?(\/.+)/.exec(url)?.[1];
-  if (!place)
-    throw new Error('the store must be a redis://, rediss://, valkey://, valkeys:// or unix:// URL');
+  if (!place || attempt(() => decodeURIComponent(url)) === undefined) {
+    throw new Error(
+      'the store must be a redis://, rediss://, valkey://, valkeys:// or unix:// URL, with any password percent-encoded',
+    );
+  }
   let current: ReturnType<typeof open> | undefined;
 
   async function open() {
@@ -55,7 +58,9 @@ export function connection(given: string, waitMs: number): Connection {
       work(send).then(resolve, reject);
     })
       .catch((cause) => {
-        throw new Error(`the session store at ${place} failed: ${messageOf(cause) || cause.code}`, { cause });
+        // All that wait on a connection are given up with the first, which the client words as an order.
+        const why = messageOf(cause).replace('Disconnects client', 'the connection was silent or closed');
+        throw new Error(`the session store at ${place} failed: ${why || cause.code}`, { cause });
       })
       .finally(() => clearTimeout(timer));
   }

@@ -13,12 +13,17 @@ import { redisStore } from './redis.js';
 
 const charge = (session) => ({ session: { ...session, spent: session.spent + 1 } });
 
-it.each(['http://u:hunter2@store.example', 'redis://', 'redis:///0', 'memory'])(
-  'refuses the URL %s',
-  (url) => {
-    expect(() => redisStore(url)).toThrow(/^the store must be a redis:.* URL$/);
-  },
-);
+it.each([
+  'http://u:hunter2@store.example',
+  'redis://',
+  'redis://:100%@store.example',
+  'redis:///0',
+  'memory',
+])('refuses the URL %s', (url) => {
+  expect(() => redisStore(url)).toThrow(
+    /^the store must be a redis:.* URL, with any password percent-encoded$/,
+  );
+});
 
 describeIf(REDIS, 'redis-server', 'in Redis', () => {
   let shared: Started;

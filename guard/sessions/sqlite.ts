@@ -45,6 +45,7 @@ function outcomeOf<Result>(work: (connection: Connection) => Result, connection:
 /** Sessions in a file that any number of processes share. SQLite is loaded at the first use. */
 export function sqliteStore(path: string, { waitMs = 8000 } = {}): SessionStore {
   let connection: Connection | undefined;
+  let latest: Promise<() => unknown> | undefined;
 
   const inTransaction = batched((works: ((connection: Connection) => unknown)[]) => {
     connection ??= connect(path, waitMs);
@@ -53,7 +54,8 @@ export function sqliteStore(path: string, { waitMs = 8000 } = {}): SessionStore 
 
   async function atomically<Result>(work: (connection: Connection) => Result): Promise<Result> {
     try {
-      return (await inTransaction(work))() as Result;
+      latest = inTransaction(work);
+      return (await latest)() as Result;
     } catch (cause) {
       throw new Error(`the session store ${path} failed: ${messageOf(cause)}`, { cause });
     }
@@ -83,10 +85,12 @@ export function sqliteStore(path: string, { waitMs = 8000 } = {}): SessionStore 
       }),
     setPanic: (reason) =>
       atomically(({ exec, command }) => {
-        exec('DELETE FROM panic');
-        if (reason !== undefined) command('INSERT INTO panic VALUES (?)')(reason);
+        // One statement, because work that fails halfway is not undone, and must not lift a panic.
+        if (reason === undefined) exec('DELETE FROM panic');
+        else command('REPLACE INTO panic (rowid, reason) VALUES (1, ?)')(reason);
       }),
     async close() {
+      await latest?.catch(() => {});
       connection?.close();
       connection = undefined;
     },

@@ -57,6 +57,27 @@ describe('in SQLite', () => {
     expect(ids.map((id) => sessions.has(id))).toEqual(outcomes.map(({ status }) => status === 'fulfilled'));
   });
 
+  it('has stored all that it was given once it is closed', async () => {
+    const file = join(scratch(), 'sessions.db');
+    const store = open(file);
+    for (const id of ['a', 'b', 'c']) store.update(id, set({ calls: 1 }));
+    store.setPanic('why');
+    await store.close();
+    const { sessions, panic } = await open(file).list();
+    expect([sessions.size, panic]).toEqual([3, 'why']);
+  });
+
+  it('keeps a panic when a second one cannot be written', async () => {
+    const file = join(scratch(), 'sessions.db');
+    const store = open(file);
+    await store.setPanic('first');
+    openDatabase(file, 0).exec(
+      `CREATE TRIGGER full BEFORE INSERT ON panic BEGIN SELECT RAISE(ABORT, 'disk is full'); END`,
+    );
+    await expect(store.setPanic('second')).rejects.toThrow('disk is full');
+    expect((await store.list()).panic).toBe('first');
+  });
+
   it('fails on a file that is not a database, rather than start again', async () => {
     const folder = scratch({
       'sessions.db': 'not a database, but long enough to be taken for one'.repeat(9),
