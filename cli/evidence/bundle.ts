@@ -44,7 +44,11 @@ async function create(
   { key, keyring, createdAt, output = `${file}.bundle.json` }: CreateFlags,
 ): Promise<void> {
   const policy = await openPolicy([file], { keyring });
-  const bundle = createBundle(resolutionOf(policy), key ? readSigningKey(key) : undefined, createdAt);
+  const bundle = createBundle(
+    resolutionOf(policy),
+    key === undefined ? undefined : readSigningKey(key),
+    createdAt,
+  );
   writeOutput(output, prettyJson(bundle), [...policy.files, key ?? [], keyring ?? []].flat());
   if (!key) console.error('warning: without --key the bundle is unsigned, and will not verify');
   announce(output, `bundled ${policy.policyHash} in ${printable(output)}`);
@@ -53,11 +57,12 @@ async function create(
 async function verify(file: string, flags: VerifyFlags): Promise<void> {
   const keyring = readKeyring(flags.keyring);
   const text = parseFile(file, String);
-  const policy = flags.policy
-    ? await openPolicy([flags.policy])
-        .then(resolutionOf)
-        .catch((error: Error) => error)
-    : undefined;
+  const policy =
+    flags.policy !== undefined
+      ? await openPolicy([flags.policy])
+          .then(resolutionOf)
+          .catch((error: Error) => error)
+      : undefined;
   const result = verifyBundle(text, keyring, policy);
   if (!result.valid) return printOutcome(file, result, flags.json);
   const { policy: identity, created_at } = result.statement.predicate;

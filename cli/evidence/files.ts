@@ -6,6 +6,8 @@ const MAX_FILE_BYTES = 16 * 2 ** 20;
 
 /** Parses a file's text, and names the file if that fails. */
 export function parseFile<Value>(file: string, parse: (text: string) => Value): Value {
+  // The error for a missing file would print the key.
+  if (file.includes('-----BEGIN ')) throw new Error("give the name of the key's file, not its text");
   const text = readText(file, MAX_FILE_BYTES);
   try {
     return parse(text);

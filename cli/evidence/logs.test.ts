@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
@@ -96,6 +96,43 @@ it("`log show` and `fleet` print an agent's text as text", () => {
   for (const obeyed of ['\u001b', '\u202e']) expect(shown + fleet.stdout).not.toContain(obeyed);
 });
 
+it('`fleet` counts a log once, however often it was copied, but hides no forged copy', () => {
+  const { cwd, run, file } = setUp();
+  const copy = (name) => cpSync(join(cwd, 'logs/a'), join(cwd, 'copies', name), { recursive: true });
+  copy('monday');
+  appendFileSync(join(cwd, 'copies/monday/log.jsonl'), '{"entry_h');
+  writeLog(file, program, [egress('evil.example')]);
+  copy('tuesday');
+  copy('latest');
+  expect(run('fleet copies --exit-code')).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('5 decisions from 1 host in 3 logs'),
+  });
+  const forged = join(cwd, 'copies/monday/log.jsonl');
+  writeFileSync(forged, readFileSync(forged, 'utf8').replace('"deny"', '"allow"'));
+  expect(run('fleet copies')).toMatchObject({ status: 1, stdout: expect.stringContaining('9 decisions') });
+});
+
+it('no log of a folder is left out in silence', () => {
+  const { cwd, run, file } = setUp();
+  renameSync(file, `${file}.gz`);
+  expect(run('log verify').stdout).toContain('intact, 6 entries in 2 files');
+  writeLog(join(cwd, 'logs/C.JSONL'), program, [egress('a')]);
+  writeFileSync(join(cwd, 'logs/b/._log.jsonl'), '\0\x05\n');
+  expect(run('fleet logs')).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('in 3 logs'),
+    stderr: expect.stringContaining('log.jsonl.gz is left out'),
+  });
+});
+
+it('an empty --keyring is not taken for none, and a report does not replace its keyring', () => {
+  const { run } = setUp();
+  for (const command of ['log verify', 'fleet']) expect(run(`${command} --keyring=`).status).toBe(1);
+  run('keygen');
+  expect(run('report --keyring policy.pub.pem -o policy.pub.pem').stderr).toContain('also an input');
+});
+
 describeBrowser('the report', () => {
   it("shows the fleet, finds an incident by id, and keeps agents' text as text", async () => {
     const { cwd, run, receipts } = setUp();
@@ -144,6 +181,16 @@ describe('OTLP', () => {
     await exporter.shutdown();
     expect(records).toMatchObject([{ severityText: decision, eventName: 'policy.decision' }]);
     expect(JSON.stringify(records)).not.toContain('hunter22');
+  });
+
+  it('`log export` takes the logs of several hosts, but not with one cursor', async () => {
+    const { cwd, run } = setUp();
+    const { endpoint, records } = await collector();
+    expect(run(`log export logs --otlp ${endpoint} --cursor sent`).stderr).toContain('follows one log');
+    await promisify(execFile)(process.execPath, [POLICY_BIN, 'log', 'export', 'logs', '--otlp', endpoint], {
+      cwd,
+    });
+    expect(records).toHaveLength(8);
   });
 
   it('`log export` sends each receipt once, and keeps its place when the collector refuses', async () => {

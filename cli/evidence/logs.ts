@@ -1,13 +1,14 @@
 // What the commands that read logs have in common.
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join, normalize, resolve } from 'node:path';
+import { basename, join, normalize, resolve } from 'node:path';
 import { Argument, type Command } from 'commander';
+import { attempt } from '../../guard/errors.js';
 import { type ChainOptions, ChainReader, type ChainState } from '../../guard/evidence/chain.js';
 import { archivesOf, liveName } from '../../guard/evidence/log-files.js';
 import type { Receipt } from '../../guard/evidence/schemas.js';
 import { counted } from '../../guard/plural.js';
 import { stateFolder } from '../../guard/state.js';
-import { fail } from '../terminal.js';
+import { fail, printable } from '../terminal.js';
 import { readKeyring } from './files.js';
 
 export interface LogFlags {
@@ -36,11 +37,20 @@ export function findLogs(names: readonly string[]): string[][] {
 }
 
 function filesOf(name: string): string[] {
-  if (!existsSync(name)) throw new Error(`${name}: no such log`);
+  if (!existsSync(name)) {
+    // A writer that died in the middle of a rotation leaves only archives.
+    const archives = attempt(() => archivesOf(name));
+    if (archives?.length) return archives;
+    throw new Error(`${name}: no such log`);
+  }
   if (!statSync(name).isDirectory()) return [...archivesOf(name), normalize(name)];
-  const files = readdirSync(name, { recursive: true, encoding: 'utf8' }).filter((file) =>
-    file.endsWith('.jsonl'),
+  // macOS puts a `._` file beside each file that it copies.
+  const all = readdirSync(name, { recursive: true, encoding: 'utf8' }).filter(
+    (file) => !basename(file).startsWith('._'),
   );
+  for (const file of all.filter((each) => /\.jsonl\.(?:gz|zst|xz|bz2|zip|\d+)$/i.test(each)))
+    console.error(`warning: ${printable(join(name, file))} is left out: only plain .jsonl files are read`);
+  const files = all.filter((file) => /\.jsonl$/i.test(file));
   if (files.length === 0) throw new Error(`${name}: the folder holds no .jsonl file`);
   return files.sort().map((file) => join(name, file));
 }
@@ -50,7 +60,7 @@ export function chainOptions(
   { keyring, requireSignatures }: LogFlags,
 ): ChainOptions {
   return {
-    keyring: keyring ? readKeyring(keyring) : undefined,
+    keyring: keyring === undefined ? undefined : readKeyring(keyring),
     requireSignatures,
     onProgress: progressBar(files),
   };

@@ -14,14 +14,14 @@ const report: Definition = (command) =>
     .addHelpText('after', examples('policy report logs/ -o report.html'))
     .action((names: string[], flags: SurveyFlags & { output: string }) => {
       // `-o logs/*.jsonl` is one forgotten word away.
-      if (existsSync(flags.output) && /\.jsonl$/.test(flags.output)) {
+      if (existsSync(flags.output) && /\.jsonl$/i.test(flags.output)) {
         throw new Error(`${flags.output} looks like a log, and is not overwritten`);
       }
       const result = survey(names, flags);
       writeOutput(
         flags.output,
         renderPage(result),
-        result.chains.flatMap(({ files }) => files),
+        result.chains.flatMap(({ files }) => files).concat(flags.keyring ?? []),
       );
       announce(flags.output, `wrote ${printable(flags.output)}`);
       result.chains.forEach(failIfBroken);

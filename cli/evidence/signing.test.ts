@@ -25,6 +25,16 @@ function setUp(files) {
   return { cwd, run, reason, read, write, sign: (line) => run(`sign ${line} --key policy.key.pem`) };
 }
 
+it('an unset variable skips no check, and a key given in place of its file is not printed', () => {
+  const { cwd, run, reason, read } = setUp();
+  expect(run('bundle create p.yaml --key=').status).toBe(1);
+  run('bundle create p.yaml --key policy.key.pem -o b.json');
+  expect(reason('bundle verify b.json')).toBeUndefined();
+  expect(reason('bundle verify b.json --policy=')).toBeDefined();
+  const { stderr } = policy(['sign', 'p.yaml', `--key=${read('policy.key.pem')}`], { cwd });
+  expect(stderr).toBe("error: give the name of the key's file, not its text\n");
+});
+
 it("a private key is its owner's alone, and is never overwritten or taken for a keyring", () => {
   const { cwd, run, read, sign } = setUp();
   const key = read('policy.key.pem');

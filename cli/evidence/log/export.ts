@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
-import { ChainReader } from '../../../guard/evidence/chain.js';
 import { connectCollector } from '../../../guard/evidence/otlp.js';
 import { counted } from '../../../guard/plural.js';
 import { type Definition, examples } from '../../command.js';
 import { writeOutput } from '../../write-file.js';
 import { parseFile } from '../files.js';
-import { chainOptions, failIfBroken, findLogs, type LogFlags, takesLogs } from '../logs.js';
+import { findLogs, type LogFlags, readReceipts, takesLogs } from '../logs.js';
 
 interface Flags extends LogFlags {
   otlp?: string;
@@ -20,16 +19,17 @@ function readCursor(file: string | undefined): string | undefined {
 }
 
 async function run(names: string[], flags: Flags): Promise<void> {
-  const files = findLogs(names).flat();
-  const reader = new ChainReader(files, chainOptions(files, flags));
+  const logs = findLogs(names);
+  if (flags.cursor && logs.length > 1)
+    throw new Error(`a cursor follows one log, and there are ${logs.length}: export each with its own`);
   const collector = await connectCollector({ endpoint: flags.otlp });
   let skipThrough = readCursor(flags.cursor);
   let [sent, lastId] = [0, ''];
   const deliver = async (): Promise<void> => {
     await collector.flush();
-    if (flags.cursor && lastId) writeOutput(flags.cursor, `${lastId}\n`, files);
+    if (flags.cursor && lastId) writeOutput(flags.cursor, `${lastId}\n`, logs.flat());
   };
-  for (const receipt of reader.receipts()) {
+  for (const receipt of readReceipts(names, flags)) {
     if (skipThrough) {
       if (receipt.receipt_id === skipThrough) skipThrough = undefined;
       continue;
@@ -40,7 +40,6 @@ async function run(names: string[], flags: Flags): Promise<void> {
   }
   await deliver();
   await collector.shutdown();
-  failIfBroken(reader.state);
   if (skipThrough)
     throw new Error(
       `the receipt that ${flags.cursor} names is not in the log: remove that file to send it all`,

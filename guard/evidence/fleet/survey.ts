@@ -1,7 +1,8 @@
 import type { Verdict } from '../../../vm/program.js';
-import { type ChainOptions, ChainReader, type ChainState } from '../chain.js';
+import type { ChainOptions, ChainState } from '../chain.js';
 import { describeAction, ownContext } from '../recorded.js';
 import type { PolicySummary, Receipt } from '../schemas.js';
+import { readWithoutCopies } from './copies.js';
 import { correlate, DEFAULT_THRESHOLDS, type Finding, type Thresholds } from './findings.js';
 import { destinationsOf, fingerprintOf } from './observation.js';
 import { Scratch } from './scratch.js';
@@ -68,11 +69,7 @@ export function surveyFleet(logs: readonly (readonly string[])[], options: Surve
   const scratch = new Scratch();
   try {
     const tally = new Tally(scratch);
-    const chains = logs.map((files) => {
-      const reader = new ChainReader(files, options);
-      for (const receipt of reader.receipts()) tally.add(receipt, files.at(-1)!);
-      return reader.state;
-    });
+    const chains = readWithoutCopies(logs, options, (receipt, log) => tally.add(receipt, log));
     return {
       chains,
       decisions: tally.decisions,
