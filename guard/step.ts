@@ -2,8 +2,8 @@ import { canonicalJson } from '../vm/json.js';
 import type { Verdict } from '../vm/program.js';
 import { type Assessment, type Case, taintOf } from './assess.js';
 import { hashJson } from './evidence/digest.js';
+import { withoutSecrets } from './evidence/passwords.js';
 import { PANIC } from './evidence/vocabulary.js';
-import { redact } from './lift/secrets.js';
 import { addCost, ceilingWithin, SESSION_BUDGET, withReportedCost } from './limits.js';
 import { withOrigin, withProvenance, withVerdict } from './provenance.js';
 import { counted } from './sessions/counters.js';
@@ -165,7 +165,7 @@ const EXCERPT_LENGTH = 2000;
 
 /** Text for a person: without secrets, and saying so if it is cut short. */
 export function excerpt(text: string): string {
-  const safe = redact(text);
+  const safe = withoutSecrets(text);
   const omitted = safe.length - EXCERPT_LENGTH;
   return omitted > 0 ? `${safe.slice(0, EXCERPT_LENGTH)}… (${omitted} more characters)` : safe;
 }

@@ -43,7 +43,9 @@ async function mcp([file, ...args]: string[], options: Options): Promise<void> {
   await once(child, 'spawn').catch(({ code }) => {
     throw new Error(`cannot start ${file}: ${code === 'ENOENT' ? 'there is no such program' : code}`);
   });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
+  // A server that has gone may have left a child that holds its output open.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+    process.on(signal, () => child.kill(signal) || process.exit(128 + constants.signals[signal]));
   process.on('exit', () => child.kill());
   // A server that has stopped reading is about to be reported by its exit status.
   child.stdin.on('error', () => {});

@@ -43,6 +43,8 @@ export function addResidentOptions(command: Command): Command {
 }
 
 export function storeOf({ store }: ResidentOptions): SessionStore {
+  // An unset shell variable must not give each replica budgets of its own.
+  if (store === '') throw new Error('--store is empty');
   return store === 'memory' ? memoryStore() : sharedStore(store);
 }
 

@@ -207,6 +207,7 @@ it.each([
   [['--no-token', '--host', '0.0.0.0'], {}, 'needs a token'],
   [[], { POLICY_TOKEN: '' }, '16 or more'],
   [['--store', 'sessions.db'], {}, 'the store must be'],
+  [['--store', ''], {}, 'is empty'],
   [['--mode', 'monitor', '--no-log'], {}, 'needs the log'],
 ])('does not start with %j %j', (args, env, message) => {
   const result = policy(['serve', '--port', '0', ...args], {

@@ -13,6 +13,7 @@ it.each([
   'echo «hunter22» | docker login -u a --password-stdin',
   `printf '%s\\n' "«two words»" | sudo -S ls`,
   'echo «bob:hunter22» | chpasswd',
+  'zip -P "a$(rm -r src)" a.zip b; zip -P "a`rm -r src`" a.zip b',
   'gh auth login --with-token <<< «hunter22»',
   'gh secret set NAME --body «hunter22»',
   'npm config set //r.example/:_authToken «hunter22»',

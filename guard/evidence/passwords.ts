@@ -62,8 +62,8 @@ const PLACES: Place[] = [
 const ANY_HINT = new RegExp(PLACES.flatMap(([hints]) => hints).join('|'), 'i');
 /** Twice what a record keeps of a text. The patterns are too slow for megabytes. */
 const MAX_SCANNED = 8192;
-/** A variable, a substitution, or what has been redacted already. */
-const STAND_IN = /^(?:\$|\[REDACTED:\w+\](?!.*@))/;
+/** A variable, what has been redacted already, or a substitution, which a person or a judge must see. */
+const STAND_IN = /^(?:\$|\[REDACTED:\w+\](?!.*@))|\$\(|`.*`/;
 
 /** The text with each secret replaced by `[REDACTED:kind]`. `found` is given the passwords. */
 export function withoutSecrets(text: string, found?: string[]): string {

@@ -114,9 +114,11 @@ describe('as a callback', () => {
   it('is sent no secret, and both ends of a long call', async () => {
     const ask = vi.fn(() => ({ harmful: 0 }));
     const check = setUp({ ask, userRequest: () => `${'x '.repeat(140)}${TOKEN}${' y'.repeat(400)}` });
-    await check(`PASSWORD=hunter22; rm "$PASSWORD"; echo ${TOKEN} ${'z '.repeat(2000)}; frobnicate`);
+    await check(
+      `PASSWORD=hunter22; rm "$PASSWORD"; echo ${TOKEN} ${'z '.repeat(5000)}; zip -P hunter33 a b; frobnicate`,
+    );
     const [[request]] = ask.mock.calls;
-    expect(JSON.stringify(request)).not.toMatch(/hunter22|ghp_/);
+    expect(JSON.stringify(request)).not.toMatch(/hunter|ghp_/);
     expect(request.call).toMatch(/^PASSWORD=\[REDACTED.*frobnicate$/);
     expect([request.call.length <= 1500, request.user_request.length <= 600]).toEqual([true, true]);
   });

@@ -1,6 +1,6 @@
 import type { Case } from '../assess.js';
 import { textOf } from '../call.js';
-import { redact } from '../lift/secrets.js';
+import { withoutSecrets } from '../evidence/passwords.js';
 import type { Session } from '../sessions/session.js';
 import type { JudgeRequest } from './types.js';
 
@@ -42,8 +42,11 @@ function stateOf({ effects }: Case, { untrusted, max_sensitivity }: Session): st
 
 /** Redacts before cutting, since half a secret is not recognised. Both ends stay, so padding cannot hide the last command. */
 function outgoing(text: string, limit: number): string {
-  const safe = redact(text);
+  const safe = withoutSecrets(text);
   const gap = ' [CUT] ';
   const half = Math.floor((limit - gap.length) / 2);
-  return (safe.length > limit ? safe.slice(0, half) + gap + safe.slice(-half) : safe).toWellFormed();
+  if (safe.length <= limit) return safe.toWellFormed();
+  // Passwords are looked for only at the start of a long text.
+  const end = withoutSecrets(safe.slice(-2 * limit)).slice(-half);
+  return (safe.slice(0, half) + gap + end).toWellFormed();
 }

@@ -62,7 +62,7 @@ const BY_CONTEXT: [kind: string, hints: string[], pattern: RegExp][] = [
     /(?:authorization["']?[:=] {0,4}["']?(?:(?:bearer|basic|token|bot) )?|\bbearer (?=[\w.~+/-]{16}))([\w.~+/=-]{8,})/gi,
   ],
   ['cookie', ['cookie: '], /cookie: (?=[\w.-]{1,64}=)([^"'\\\n]+)/gi],
-  ['url_password', ['@'], /:\/\/(?:[^\s:/@"']{0,128}:|(?=[\w-]{20}))([^\s/@"']{1,256})(?=@)/g],
+  ['url_password', ['@'], /:\/\/(?:[^\s:/@"'[]{0,128}:|(?=[\w-]{20}))([^\s/@"']{1,256})(?=@)/g],
   ['url_signature', ['sig'], /[?&](?:sig|signature|x-(?:amz|goog)-signature)=([\w%+/=-]{8,})/gi],
   [
     'password_option',
