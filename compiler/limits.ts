@@ -7,7 +7,7 @@ export const MAX_REGEX_BYTES = 2048;
 export const MAX_REGEX_DEPTH = 100;
 /** Counted with repetitions written out: `(ab){100}` is 200. */
 export const MAX_REGEX_SIZE = 50_000;
-/** For one list of globs: `{a,b}cd` is `acd` and `bcd`, which is 6. */
+/** For all the globs of a document: `{a,b}cd` is `acd` and `bcd`, which is 6. */
 export const MAX_EXPANDED_CHARACTERS = 2 * MAX_DOCUMENT_BYTES;
 /** For one automaton. */
 export const MAX_STATES = 1_000_000;

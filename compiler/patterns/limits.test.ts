@@ -80,6 +80,16 @@ it.each([
   expect(() => hashPolicy(JSON.stringify(policyOf(globs(2))))).not.toThrow();
 });
 
+it('adds up the lists of one document, and starts again with the next', () => {
+  const egress = { allow: Array(20).fill('{a,b}'.repeat(8) + 'c'.repeat(56)) };
+  const policyOf = (length) =>
+    JSON.stringify({
+      origins: { profiles: Array.from({ length }, (_, at) => ({ id: `p${at}`, match_rules: {}, egress })) },
+    });
+  expect(() => hashPolicy(policyOf(7))).toThrow(/profiles\[6\].*limit of 2097152 characters/);
+  expect(() => hashPolicy(policyOf(1))).not.toThrow();
+});
+
 it.each(['', 'abc', '{a,b}cd', 'x{a,,bc}y{d,ef}'])('measures %j without expanding it', (glob) => {
   expect(expandedLength(glob)).toBe(expandBraces(glob).join('').length);
 });
