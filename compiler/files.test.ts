@@ -45,3 +45,16 @@ it('says why a file cannot be read', () => {
   expect(() => compileFile(join(folder, 'wide.yaml'))).toThrow('is not UTF-8 text');
   expect(() => compileFile(join(folder, 'none.yaml'))).toThrow('no such file or directory');
 });
+
+it('finds a base without its .yaml, even if its name has a dot', () => {
+  const folder = scratch({ 'base.v2.yaml': 'hushspec: "1.0.0"', 'child.yaml': extending('base.v2') });
+  expect(compileFile(join(folder, 'child.yaml')).files).toHaveLength(2);
+});
+
+it('refuses a folder that links to itself, where its packs would score many times', () => {
+  const pack = 'version: 1\nrisk_factors: [{id: F, name: f, when: a}]';
+  const folder = scratch({ 'packs.yaml/a.yml': pack });
+  expect(compileFile(folder).files).toHaveLength(1);
+  symlinkSync('..', join(folder, 'packs.yaml', 'up'));
+  expect(() => compileFile(folder)).toThrow('links to a folder that it is in');
+});

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { dirname, extname, isAbsolute, join, sep } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { byCodePoint } from '../vm/json.js';
 import { builtin, builtinName } from './builtins.js';
 import type { Source } from './documents/problems.js';
@@ -19,28 +19,35 @@ export function sourcesOf(name: string): Source[] {
     throw new Error(`\`${name}\` is both a built-in and a path here: write builtin:${name} or ./${name}`);
   }
   if (known !== undefined) return [builtin(known)];
-  if (!existsSync(name) || !statSync(name).isDirectory()) return [fileSource(name)];
+  if (!isFolder(name)) return [fileSource(name)];
   const files = filesBelow(name, /(?<!\.test)\.ya?ml$/i);
   if (files.length === 0) throw new Error(`there is no .yaml or .yml file in ${name}`);
   return files.map(fileSource);
 }
 
 /** Sorted segment by segment, so that the order is the same on every system. Hidden files are left out. */
-export function filesBelow(folder: string, pattern: RegExp): string[] {
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .map((path) => path.split(sep))
-    .filter((segments) => pattern.test(segments.at(-1)!) && !segments.some((segment) => segment[0] === '.'))
-    .sort((left, right) => byCodePoint(left.join('\0'), right.join('\0')))
-    .map((segments) => join(folder, ...segments));
+export function filesBelow(folder: string, pattern: RegExp, above: readonly string[] = []): string[] {
+  const real = realpathSync(folder);
+  if (above.includes(real)) throw new Error(`${folder} links to a folder that it is in: remove the link`);
+  return readdirSync(folder)
+    .filter((name) => name[0] !== '.')
+    .sort(byCodePoint)
+    .flatMap((name) => {
+      const path = join(folder, name);
+      if (isFolder(path)) return filesBelow(path, pattern, [...above, real]);
+      return pattern.test(name) ? [path] : [];
+    });
 }
 
-/** Opens a base, relative to the document that names it. A name with no extension may leave out `.yaml`. */
+export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+/** Opens a base, relative to the document that names it. The name may leave out `.yaml`. */
 export function openBase(reference: string, from: Source): Source {
   if (!from.file && !isAbsolute(reference))
     throw new Error(`${from.name} is in no folder that the path could start from`);
   const path = isAbsolute(reference) ? reference : join(dirname(from.file!), reference);
   const isFile = (candidate: string): boolean => existsSync(candidate) && statSync(candidate).isFile();
-  const found = (extname(path) ? [path] : [path, `${path}.yaml`]).find(isFile);
+  const found = [path, `${path}.yaml`].find(isFile);
   if (!found) throw new Error(`there is no file ${path}`);
   return fileSource(found);
 }

@@ -1,8 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
 import type { Command } from 'commander';
 import { topKeys } from '../../compiler/documents/document.js';
 import { parseSyntax } from '../../compiler/documents/syntax.js';
-import { fileSource, filesBelow } from '../../compiler/files.js';
+import { fileSource, filesBelow, isFolder } from '../../compiler/files.js';
 import { jsonEquals } from '../../vm/json.js';
 import { examples, repeated } from '../command.js';
 import { type OpenPolicy, openPolicy } from '../open-policy.js';
@@ -31,8 +30,7 @@ export default function define(command: Command): void {
 }
 
 function suiteFiles(name: string): string[] {
-  const files =
-    existsSync(name) && statSync(name).isDirectory() ? filesBelow(name, /\.test\.ya?ml$/i) : [name];
+  const files = isFolder(name) ? filesBelow(name, /\.test\.ya?ml$/i) : [name];
   if (files.length === 0) throw new Error(`there is no *.test.yaml file in ${name}`);
   return files;
 }
