@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
-import { causeOf } from '../compiler/read-file.js';
+import { causeOf, takeStandardInput } from '../compiler/read-file.js';
 import { MAX_REQUEST_BYTES } from '../vm/limits.js';
 
 /** One JSON value of the input, or why its line could not be read. */
@@ -42,6 +42,7 @@ export async function* readJsonLines(path = '-'): AsyncGenerator<Entry[]> {
 }
 
 async function* chunksOf(path: string): AsyncGenerator<Buffer> {
+  if (path === '-') takeStandardInput();
   try {
     yield* path === '-' ? process.stdin : createReadStream(path);
   } catch (error) {
@@ -60,6 +61,7 @@ class LineParser {
   /** The lines of what may be one value, from a line that opens an object and does not close it. */
   private held: { line: number; text: string }[] = [];
   private heldLength = 0;
+  private depth = 0;
 
   take(): Entry[] {
     return this.entries.splice(0);
@@ -86,6 +88,7 @@ class LineParser {
     else for (const { line, text } of this.held) this.entries.push(parseLine(line, text));
     this.held = [];
     this.heldLength = 0;
+    this.depth = 0;
   }
 
   private addLine(raw: string): void {
@@ -93,17 +96,24 @@ class LineParser {
     const text = raw[0] === '\uFEFF' ? raw.slice(1) : raw;
     const opens = text[0] === '{';
     if (!opens && /^\s*(#|\/\/|$)/.test(text)) return;
-    // Only the first line of a value starts with a brace in the first column.
-    if (opens || this.heldLength > MAX_REQUEST_BYTES) this.release();
+    // In an indented value, only the first and last lines have a brace in the first column.
+    const isFlush = this.held[0]?.text.trim() === '{' && this.held[1]?.text[0] === '"';
+    if ((opens && !isFlush) || this.heldLength > MAX_REQUEST_BYTES) this.release();
     const entry = this.held.length === 0 ? parseLine(line, text) : undefined;
     if (entry && !(entry.error && /^\s*\{/.test(text) && /[{[,:]\s*$/.test(text.slice(-80))))
       this.entries.push(entry);
     else {
       this.held.push({ line, text });
       this.heldLength += text.length;
-      if (text[0] === '}') this.release();
+      this.depth += bracketsLeftOpen(text);
+      if (this.depth <= 0 || (text[0] === '}' && !isFlush)) this.release();
     }
   }
+}
+
+function bracketsLeftOpen(text: string): number {
+  const brackets = text.replace(/\\./g, '').replace(/"[^"]*"|[^"[\]{}]+|"/g, '');
+  return 2 * brackets.replace(/[\]}]/g, '').length - brackets.length;
 }
 
 function parseLine(line: number, text: string): Entry {

@@ -20,9 +20,8 @@ export async function main(args: string[]): Promise<void> {
     .commandsGroup('Help:')
     .helpCommand('help [command]', "Show a command's options and examples")
     .addHelpText('after', '\nExit status: 0 success or allow, 1 an error or a failed check, 2 deny, 3 warn.');
-  process.on('uncaughtException', (error: NodeJS.ErrnoException) => {
-    // A reader that has left, as `head` does, is no crash, but not everything was said either.
-    if (error.code !== 'EPIPE') fail(error);
+  process.on('uncaughtException', (error) => {
+    report(error);
     process.exit(1);
   });
   try {
@@ -37,6 +36,12 @@ export async function main(args: string[]): Promise<void> {
       args[0] === 'help' && wanted && !program.commands.some((each) => each.name() === wanted);
     await program.parseAsync(isUnknown ? [wanted] : args, { from: 'user' });
   } catch (error) {
-    fail(error);
+    report(error);
   }
+}
+
+function report(error: unknown): void {
+  // A reader that has left, as `head` does, is no crash, but not everything was said either.
+  if ((error as NodeJS.ErrnoException | undefined)?.code === 'EPIPE') process.exitCode = 1;
+  else fail(error);
 }

@@ -62,9 +62,17 @@ export function openCompiled(compiled: Compiled): OpenPolicy {
   return { ...compiled, compiled, attestedHash, program: load(bytes), provenance: { chain } };
 }
 
+function loadFrom(path: string, bytes: Uint8Array): Program {
+  try {
+    return load(bytes);
+  } catch (error) {
+    throw new Error(`${path}: ${(error as Error).message}`);
+  }
+}
+
 export function openProgram(path: string): OpenPolicy {
   const bytes = readProgram(path);
-  const program = load(bytes);
+  const program = loadFrom(path, bytes);
   let hash: string | undefined;
   return {
     program,

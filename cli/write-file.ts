@@ -48,6 +48,13 @@ export function writeOutput(
   }
 }
 
+/** As `writeOutput`, but never over a document: `-o *.yaml` would lose the first of them. */
+export function writeProgram(path: string, bytes: Uint8Array, inputs: readonly string[]): void {
+  if (/\.(ya?ml|json)$/i.test(path) && existsSync(path) && !inputs.includes(realpathSync(path)))
+    throw new Error(`${path} is a document, which a program would replace: name a .pvm file`);
+  writeOutput(path, bytes, inputs);
+}
+
 /** Says what was written to `path`, on whichever stream does not carry it. */
 export function announce(path: string, text: string): void {
   (path === '-' ? console.error : console.log)(text);

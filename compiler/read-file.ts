@@ -3,8 +3,17 @@ import { hasMagic } from '../vm/image.js';
 
 const CHUNK_BYTES = 64 * 1024;
 
+let isInputTaken = false;
+
+/** A second reader of standard input would find it empty, and blame the text. */
+export function takeStandardInput(): void {
+  if (isInputTaken) throw new Error('standard input can be read only once: name a file for one of the two');
+  isInputTaken = true;
+}
+
 /** Reads a file or pipe, stopping one byte past `limit` so that the caller can refuse it. `-` is standard input. */
 export function readUpTo(path: string, limit: number): Uint8Array {
+  if (path === '-') takeStandardInput();
   const chunks: Uint8Array[] = [];
   let descriptor = 0;
   try {

@@ -5,7 +5,7 @@ import { readText } from '../../compiler/read-file.js';
 import { MAX_PROGRAM_BYTES } from '../../vm/limits.js';
 import { examples } from '../command.js';
 import { printable } from '../terminal.js';
-import { announce, writeOutput } from '../write-file.js';
+import { announce, writeProgram } from '../write-file.js';
 
 /** Text is several times the size of the program that it stands for. */
 const MAX_TEXT_BYTES = 4 * MAX_PROGRAM_BYTES;
@@ -17,7 +17,7 @@ export default function define(command: Command): void {
     .addHelpText('after', examples('policy asm policy.asm -o policy.pvm'))
     .action((file: string, { output }: { output: string }) => {
       const bytes = assemble(readText(file, MAX_TEXT_BYTES), file);
-      writeOutput(output, bytes, [file]);
+      writeProgram(output, bytes, [file]);
       announce(output, `wrote    ${printable(output)} (${bytes.length} bytes)\nprogram  ${hashOf(bytes)}`);
     });
 }

@@ -1,9 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { hashOf } from '../../compiler/hash.js';
-import { policy, scratch } from '../../testing/cli.js';
+import { POLICY_BIN, policy, scratch } from '../../testing/cli.js';
 import { corpus, describeCorpus } from '../../testing/corpora.js';
 
 const SSH_KEY = '{"type":"file_read","target":"/home/a/.ssh/id_rsa"}';
@@ -166,4 +167,38 @@ it('times a policy on the requests that it is given', () => {
   expect(policy(['bench', '-p', 'builtin:default', '-'], { input: 'x' }).stderr).toContain(
     'line 1 is not valid JSON',
   );
+});
+
+it('never writes a program over a document', () => {
+  const cwd = scratch({ 'a.yaml': 'hushspec: "1.0.0"', 'b.yaml': 'hushspec: "1.0.0"' });
+  expect(policy(['compile', '-o', 'a.yaml', 'b.yaml'], { cwd }).stderr).toContain('a.yaml is a document');
+  expect(readFileSync(join(cwd, 'a.yaml'), 'utf8')).toBe('hushspec: "1.0.0"');
+});
+
+it('names the program that is damaged', () => {
+  const cwd = scratch();
+  policy(['compile', 'builtin:default', '-o', 'a.pvm'], { cwd });
+  writeFileSync(join(cwd, 'b.pvm'), readFileSync(join(cwd, 'a.pvm')).subarray(0, 100));
+  expect(policy(['diff', 'a.pvm', 'b.pvm'], { cwd }).stderr).toContain('b.pvm: invalid program');
+});
+
+it.each(['eval -p -', 'diff - -'])('says that `%s` needs standard input twice', (line) => {
+  expect(policy(line.split(' '), { input: 'hushspec: "1.0.0"' }).stderr).toContain('read only once');
+});
+
+it.each([
+  ['not indented', /^ +/gm, ''],
+  ['indented as a whole', /^/gm, '  '],
+])('reads requests over several lines that are %s', (_, margin, replacement) => {
+  const request = { type: 'file_read', target: 'a"}\\', context: { list: [{ a: 1 }, { b: {} }] } };
+  const input = `${JSON.stringify(request, null, 2).replace(margin, replacement)}\n`.repeat(2);
+  const { stdout } = policy(['eval', '-p', 'builtin:default', '--json'], { input });
+  expect(stdout).toBe('{"decision":"allow"}\n'.repeat(2));
+});
+
+it('stops quietly when its reader leaves', () => {
+  const cwd = scratch({ 'requests.jsonl': `${SSH_KEY}\n`.repeat(20_000) });
+  const line = '"$0" "$1" eval -p builtin:default requests.jsonl | head -1';
+  const { stdout, stderr } = spawnSync('sh', ['-c', line, process.execPath, POLICY_BIN], { cwd });
+  expect([`${stdout}`, `${stderr}`]).toEqual([expect.stringContaining('deny'), '']);
 });

@@ -3,7 +3,7 @@ import { examples } from '../command.js';
 import { KEYRING_OPTION } from '../evidence/options.js';
 import { openPolicy } from '../open-policy.js';
 import { printable } from '../terminal.js';
-import { announce, writeOutput } from '../write-file.js';
+import { announce, writeProgram } from '../write-file.js';
 
 export default function define(command: Command): void {
   command
@@ -13,7 +13,7 @@ export default function define(command: Command): void {
     .addHelpText('after', examples('policy compile policy.yaml -o policy.pvm'))
     .action(async (names: string[], { output, keyring }: { output: string; keyring?: string }) => {
       const { bytes, policyHash, programHash, files } = await openPolicy(names, { keyring });
-      writeOutput(output, bytes, files);
+      writeProgram(output, bytes, files);
       announce(
         output,
         `wrote    ${printable(output)} (${bytes.length} bytes)\npolicy   ${printable(policyHash)}\nprogram  ${programHash}`,
