@@ -53,8 +53,7 @@ export class ExpressionEmitter {
 
   /** Appends an instruction. Where the opcode takes a constant, the operand is the constant itself. */
   add(op: Op, a = 0, b: Constant = 0, c: Constant = 0): Draft {
-    if (this.code.length * INSTRUCTION_BYTES > MAX_PROGRAM_BYTES)
-      throw new Error('the program would be larger than the limit of 16 MiB');
+    this.assertRoom();
     const operand = (value: Constant, at: 1 | 2): number =>
       isConstantType(OPERANDS[op][at]) ? this.tables.constant(value) : (value as number);
     const draft = { op, a, b: operand(b, 1), c: operand(c, 2) };
@@ -69,8 +68,15 @@ export class ExpressionEmitter {
       const key = `${form} ${labels.keys()}`;
       draft.c = built.get(key) ?? this.tables.automaton(form, buildAutomaton(labels.items));
       built.set(key, draft.c);
+      this.assertRoom();
     }
     return this.tables.image(this.code);
+  }
+
+  /** Memory would run out long before the finished program could be measured. */
+  private assertRoom(): void {
+    if (this.code.length * INSTRUCTION_BYTES + this.tables.stateBytes > MAX_PROGRAM_BYTES)
+      throw new Error('the program would be larger than the limit of 16 MiB');
   }
 
   /** Runs `body` for code that not every path executes. */

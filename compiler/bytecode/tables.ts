@@ -24,6 +24,8 @@ const markHoles = (_: string, value: unknown): unknown =>
 
 /** The side tables of a program under construction. */
 export class Tables {
+  /** The least that the automata's states will take in the file. */
+  stateBytes = 0;
   private readonly constants = new Table<Constant>();
   private readonly classes = new Table<Ranges>();
   private readonly automata = new Table<Automaton>();
@@ -42,7 +44,10 @@ export class Tables {
       a: typeof a === 'number' ? a : this.classes.indexOf(a, setKey(a)),
       b,
     }));
-    return this.automata.indexOf({ form, states });
+    const known = this.automata.items.length;
+    const index = this.automata.indexOf({ form, states });
+    if (index === known) for (const { b } of states) this.stateBytes += b < 2 ** 7 ? 3 : b < 2 ** 14 ? 4 : 5;
+    return index;
   }
 
   image(code: readonly Instruction[]): Image {

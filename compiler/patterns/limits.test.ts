@@ -34,6 +34,14 @@ it('compiles 10,000 unrelated globs in a small heap', () => {
   expect(spawnSync(process.execPath, options, { input }).status).toBe(0);
 });
 
+it('refuses automata that no program could hold, before they fill the heap', { timeout: 120_000 }, () => {
+  let field = 0;
+  const regexes = Array.from({ length: 1000 }, (_, at) => `xa{49000}${at}`);
+  const input = pack(regexes).replaceAll('"path":"a"', () => `"path":"f${field++}"`);
+  const options = ['--max-old-space-size=512', '--input-type=module', '-e', COMPILE];
+  expect(`${spawnSync(process.execPath, options, { input }).stderr}`).toContain('limit of 16 MiB');
+});
+
 it('counts the states that patterns share against the limit', () => {
   const regexes = Array.from({ length: 21 }, (_, at) => `x${at}a{49000}`);
   expect(() => compile(pack(regexes))).toThrow('limit of 1000000 states');
