@@ -26,11 +26,17 @@ export const tealTiger: Format<TealTiger> = {
 
   read(document) {
     const policy = resolvedPolicy([document], () => resolve(document));
-    return { ...policy, info: { settings: settingsOf(policy.resolved) } };
+    const locate = (rule: string) => policy.locate(rule) ?? policy.locate(byAlias(rule));
+    return { ...policy, locate, info: { settings: settingsOf(policy.resolved) } };
   },
 
   lower: ([{ resolved }]) => lower(resolved),
 };
+
+/** A rule's path, with its section under the other name that it may be written by. */
+function byAlias(rule: string): string {
+  return Object.entries(ALIASES).reduce((path, [alias, name]) => path.replace(name, alias), rule);
+}
 
 function isAbsent(key: string, member: unknown): boolean {
   const isSection = key !== 'mode' && Object.hasOwn(tealTigerSchema.entries, key);

@@ -212,3 +212,8 @@ describeCorpus("TealTiger's sample", () => {
       expect([line, (await guard.check(shell(line))).decision]).toEqual([line, 'allow']);
   });
 });
+
+it('locates a rule whose section is written under its other name', () => {
+  const { locate } = compile('mode: enforce\nfiles:\n  read_denylist: [a]');
+  expect(locate('file_policy.read_denylist')).toMatchObject({ line: 3 });
+});
