@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { SandboxRuntimeConfigSchema } from '@anthropic-ai/sandbox-runtime';
 import { matchesDomainPattern } from '@anthropic-ai/sandbox-runtime/dist/sandbox/domain-pattern.js';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { compile } from '../../compiler/index.js';
 import { Differences } from '../../compiler/sandbox/confinement.js';
 import { confinementsOf } from '../../compiler/sandbox/sources.js';
@@ -279,6 +279,8 @@ describeCorpus("OGR's own policy", () => {
 
 describe('srt', () => {
   it('denies all reading but what is listed, and the paths that srt grants unasked', () => {
+    vi.stubEnv('HOME', '/home/someone');
+    onTestFinished(() => vi.unstubAllEnvs());
     const settings = JSON.parse(
       exported(hushspec(allowlist(['/usr/**', '/tmp/**'], ['/tmp/**'])), toSrt).text,
     );
