@@ -28,6 +28,7 @@ export interface Policy {
 export interface Case extends Policy, Omit<Lifted, 'swept'> {
   call: Call;
   incident: string;
+  guardName?: string;
   cwd: string;
   workspace: string;
   home: string;

@@ -65,6 +65,7 @@ export function preparer(options: GuardOptions, latched: Set<string>): Prepare {
       settings,
       call,
       incident,
+      guardName: options.name,
       cwd,
       workspace,
       home,

@@ -90,10 +90,10 @@ function settle(subject: Case, session: Session, assessment: Assessment, answer:
       return { session: next, assessment, decision: 'warn', outcome: 'blocked' };
     }
     case 'terminal': {
-      const key = terminalKey(subject);
-      const approved = afterApproval(session, key, subject.now);
+      const question = terminalQuestion(subject, finding);
+      const approved = afterApproval(session, question, subject.now);
       if (approved) return settle(subject, approved, assessment, 'agreed');
-      return deny(subject, withQuestion(session, terminalQuestion(subject, finding, key)), assessment, []);
+      return deny(subject, withQuestion(session, question), assessment, []);
     }
   }
 }
@@ -147,14 +147,14 @@ function terminalKey({ call, effects, program }: Case): string {
   return hashJson([program.info.policy_hash, call.tool_name, call.mcp_server, call.cwd, input, effects]);
 }
 
-function terminalQuestion(subject: Case, finding: Finding, key: string): Question {
-  const { incident, call, line } = subject;
+function terminalQuestion(subject: Case, finding: Finding): Question {
+  const { incident, call, line, guardName } = subject;
   const { matched_rule, reason = '' } = finding;
   return {
     incident,
-    key,
+    key: terminalKey(subject),
     via: 'terminal',
-    tool_use_id: call.tool_use_id,
+    asker: guardName && hashJson(guardName),
     call: excerpt(`${call.tool_name} ${line ?? canonicalJson(call.tool_input ?? {})}`),
     matched_rule,
     reason: excerpt(reason),

@@ -103,6 +103,8 @@ export interface GuardOptions extends Pick<CheckOptions, 'confirm'>, AuditOption
   provenance?: Provenance;
   /** In memory by default. */
   store?: SessionStore;
+  /** Tells apart guards that share a store and see the same calls. An approval lets a call pass each of them once. */
+  name?: string;
   /** Overrides the policy's own. */
   mode?: Mode;
   /** More files and folders that no call may change, such as the policy's source. */

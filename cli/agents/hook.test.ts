@@ -345,11 +345,18 @@ describe("from the person's terminal", () => {
 
   it('approves a call once for both hooks that stand in front of it', () => {
     const { run, hook } = setUp();
-    const both = (tool_use_id) =>
-      [1, 2].map(() => hook('codex', { ...claude('frobnicate'), tool_use_id }).stdout);
-    run(['approve', /incident ([\w-]+)/.exec(both('first')[0])[1]]);
-    expect(both('second')).toEqual(['', '']);
-    expect(both('third')).toEqual([because('approval'), because('approval')]);
+    const both = () => [[], ['--grant']].map((flags) => hook('codex', claude('frobnicate'), ...flags).stdout);
+    run(['approve', /incident ([\w-]+)/.exec(both()[0])[1]]);
+    expect(both()).toEqual(['', '']);
+    expect(both()).toEqual([because('approval'), because('approval')]);
+  });
+
+  it('approves one run, however often the call was tried under one id', () => {
+    const { run, hook } = setUp();
+    const send = () => hook('codex', { ...claude('frobnicate'), tool_use_id: 'call_0' }).stdout;
+    const [first] = [send(), send(), send()];
+    run(['approve', /incident ([\w-]+)/.exec(first)[1]]);
+    expect([send(), send()]).toEqual(['', because('approval')]);
   });
 
   it('logs that a person agreed when an asked call runs', () => {

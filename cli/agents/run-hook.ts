@@ -95,6 +95,7 @@ async function openGuard(
   for (const file of [flags['log-key'], flags.keyring, sources?.settings]) if (file) protect.push(file);
   return createGuard({
     program,
+    name: JSON.stringify(flags),
     provenance: sources?.provenance ?? provenance,
     store: sharedStore(),
     log: stateFiles().log,

@@ -11,19 +11,19 @@ export function withoutQuestions(session: Session, key: string): Session {
   return { ...session, questions: session.questions.filter((question) => question.key !== key) };
 }
 
-/** The session once it has used an approval for the call, if it has one. Another hook's approval for it stays. */
-export function afterApproval(session: Session, key: string, now: number): Session | undefined {
+/** The session once a guard has used one of its approvals for the call, if it has one. */
+export function afterApproval(
+  session: Session,
+  { key, asker }: Pick<Question, 'key' | 'asker'>,
+  now: number,
+): Session | undefined {
+  const isOwn = (question: Question): boolean => question.key === key && question.asker === asker;
   const [used, ...spare] = session.questions.filter(
-    (question) =>
-      question.key === key && now < (question.approved_at ?? -Infinity) + APPROVAL_MINUTES * 60_000,
+    (question) => isOwn(question) && now < (question.approved_at ?? -Infinity) + APPROVAL_MINUTES * 60_000,
   );
-  const isKept = (question: Question): boolean =>
-    question.key !== key || (spare.includes(question) && areTwins(question, used!));
-  return used && { ...session, questions: session.questions.filter(isKept) };
+  const questions = session.questions.filter((question) => !isOwn(question) || spare.includes(question));
+  return used && { ...session, questions };
 }
-
-const areTwins = (one: Question, other: Question): boolean =>
-  one.key === other.key && !!one.tool_use_id && one.tool_use_id === other.tool_use_id;
 
 export interface Waiting extends Question {
   session_id: string;
@@ -45,10 +45,11 @@ export async function approve(store: SessionStore, incident: string, now = Date.
   const waiting = (await waitingCalls(store)).find((question) => question.incident === incident);
   if (!waiting) throw new Error(`no call with the incident id ${incident} is waiting for approval`);
   await store.update(waiting.session_id, (session) => {
+    // Where two hooks stand before the call, each has asked. The latest question of each is answered.
+    const asked = session.questions.filter(({ key }) => key === waiting.key);
+    const answered = new Map([...asked, waiting].map(({ asker, incident }) => [asker, incident]));
     const questions = session.questions.map((question) =>
-      question.incident === incident || areTwins(question, waiting)
-        ? { ...question, approved_at: now }
-        : question,
+      answered.get(question.asker) === question.incident ? { ...question, approved_at: now } : question,
     );
     return { session: { ...session, questions } };
   });

@@ -10,8 +10,8 @@ export interface Question {
   readonly key: string;
   /** Who asks: the harness, by its own prompt, or nobody until the person runs `policy approve`. */
   readonly via: 'harness' | 'terminal';
-  /** The harness's id for the call. Where two hooks are installed, each asks about it, and one approval answers both. */
-  readonly tool_use_id?: string;
+  /** The hash of the name of the guard that asked, if it has one. */
+  readonly asker?: string;
   /** The call as the terminal shows it, with secrets redacted. A harness shows its own. */
   readonly call?: string;
   readonly matched_rule?: string;
