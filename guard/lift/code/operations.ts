@@ -64,4 +64,6 @@ const EMPTIES_STORE = /\.(?:flush(?:all|db)|drop_?(?:all|database|collection|tab
 /** Whether a call of a database client's method deletes in bulk. */
 export const losesData = (method: string, texts: string[]): boolean =>
   EMPTIES_STORE.test(method) ||
+  // An ORM's query deletes what it selects; a map or a set is told which key.
+  (method.endsWith('.delete') && texts.length === 0) ||
   (/\.(?:exec|query)\w*$/.test(method) && texts.some((text) => LOSES_ROWS.test(text)));

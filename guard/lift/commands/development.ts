@@ -84,7 +84,7 @@ export const developmentCommands = (): CommandTable => ({
   'next nuxt astro nest svelte-kit svelte-check react-scripts storybook tailwindcss postcss knip typedoc':
     PROJECT_TOOL,
   turbo: { ...OTHER_TOOL, when: undefined },
-  'nx ng lerna flask knex sequelize sequelize-cli typeorm': OTHER_TOOL,
+  'nx ng lerna knex sequelize sequelize-cli typeorm': OTHER_TOOL,
   'serverless sls sst': { ...OTHER_TOOL, when: { '^remove ^invoke': { tags: ['remote_change'] } } },
   'semantic-release release-it gh-pages np': PUBLISHES_OR_TRIES,
   'unittest doctest nox mypy pyright ty flake8 bandit compileall py_compile sphinx-build': PROJECT_TOOL,
@@ -153,7 +153,6 @@ export const developmentCommands = (): CommandTable => ({
   'just task': taskRunner({ '-d --dir --working-directory': 'folder', '--justfile --taskfile': 'recipe' }),
   'gradle gradlew': taskRunner({ '-p --project-dir': 'folder', '-D -P -x --tests': 'text' }),
   'mvn mvnw': taskRunner({ '-D -P -pl': 'text' }),
-  rails: taskRunner({}, OTHER_TOOL.when),
   'rake bazel ant sbt mix swift zig flutter dart': taskRunner({ '--package-path': 'folder', '-c': 'text' }),
   cargo: {
     subcommands: {
@@ -193,13 +192,13 @@ export const developmentCommands = (): CommandTable => ({
       ef: { subcommands: { migrations: toolWith({}, { '-f --force': { tags: ['data_loss'] } }) } },
     },
   },
-  'prisma drizzle-kit alembic django-admin': {
+  'prisma drizzle-kit alembic': {
     ...OTHER_TOOL,
     when: {
       ...OTHER_TOOL.when,
       // Pushing a schema asks before it loses data, unless it is told not to.
       push: { operands: 'input*' },
-      'zero execute --force --force-reset --accept-data-loss': { tags: ['data_loss'] },
+      'execute --force --force-reset --accept-data-loss': { tags: ['data_loss'] },
     },
   },
 });

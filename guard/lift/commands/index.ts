@@ -3,6 +3,7 @@ import { containerCommands } from './containers.js';
 import type { CommandDescription, CommandTable } from './description.js';
 import { developmentCommands } from './development.js';
 import { fileCommands } from './files.js';
+import { frameworkCommands } from './frameworks.js';
 import { gitCommands } from './git.js';
 import { networkCommands } from './network.js';
 import { packageCommands } from './packages.js';
@@ -23,6 +24,7 @@ const MAKERS = [
   networkCommands,
   containerCommands,
   serviceCommands,
+  frameworkCommands,
 ];
 
 /** For tests. A bundle leaves it out. */

@@ -146,7 +146,26 @@ export const runnerCommands = (): CommandTable => ({
     options: { '-e -E': 'code', '-F': 'perl', '-I': 'text' },
     attached: '-i',
   },
-  'ruby lua luajit Rscript R osascript julia tclsh expect': foreign('other', '-e'),
-  php: { ...foreign('other', '-r'), when: { '-r': { operands: 'text*' }, '-l': { operands: 'read*' } } },
+  'lua luajit Rscript R osascript julia tclsh expect': foreign('other', '-e'),
+  ruby: {
+    ...foreign('other', '-e'),
+    options: { '-e': 'code', '-I -r': 'text', '-C': 'folder' },
+    when: {
+      '^test/*_test.rb ^spec/*_spec.rb': { operands: 'input*', tags: ['project_exec'] },
+      '^bin/rails ^bin/rake': { operands: 'command' },
+      '-e -c': { operands: 'read*' },
+      '-i': { inPlace: true },
+      '-r -S -x': { unknown: 'it loads other code' },
+    },
+  },
+  php: {
+    ...foreign('other', '-r'),
+    options: { '-r -B -R -E': 'code', '-d': 'setting' },
+    when: {
+      '^artisan ^./artisan ^bin/console ^vendor/bin/* ^./vendor/bin/*': { operands: 'command' },
+      '-r': { operands: 'text*' },
+      '-l': { operands: 'read*' },
+    },
+  },
   'fish csh tcsh pwsh powershell powershell.exe cmd.exe': { unknown: 'its language is not understood' },
 });

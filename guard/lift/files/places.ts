@@ -87,7 +87,7 @@ const GENERATED = segments(
 const INSTALLED_CODE = segments(
   String.raw`node_modules/(?!\.(?:cache|vite|te?mp))[^/]+|(?:(?:site|dist)-packages|\.?venv|\.yarn/(?:releases|plugins))/[^/]+`,
   String.raw`\.bin|(?:vendor|\.local|\.cargo|\.bun|\.tox/[^/]+)/bin`,
-  String.raw`(?:bin/activate|gradlew|mvnw|configure|(?:gradle|maven)-wrapper\.jar|\.pnp(?:mfile)?\.cjs)$`,
+  String.raw`(?:bin/(?:activate|rails|rake|rspec|rubocop|bundle|console)|artisan|gradlew|mvnw|configure|(?:gradle|maven)-wrapper\.jar|\.pnp(?:mfile)?\.cjs)$`,
 );
 /** What is put in the place of one of these brings such programs along. */
 const HOLDS_INSTALLED = /\/(?:node_modules|(?:site|dist)-packages|\.?venv|vendor)$/i;

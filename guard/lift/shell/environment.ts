@@ -14,7 +14,7 @@ const HOLDS_COMMAND =
 
 /** Those that make programs load other code, or change what git's own commands mean. */
 const LOADS_CODE =
-  /^(?:LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES|BASH_ENV|BASH_FUNC_.*|GLOBIGNORE|CDPATH|PS4|ZDOTDIR|PERL5OPT|RUBYOPT|TAR_OPTIONS|GH_REPO|DOCKER_(?:HOST|CONTEXT)|GIT_EXEC_PATH|GIT_TEMPLATE_DIR|GIT_CONFIG_(?:COUNT|PARAMETERS)|npm_config_script_shell)$|^(?:alias\..+|core\.hookspath|include.*\.path|url\..+|protocol\..*allow|clean\.requireforce|remote\..+\.(?:push|mirror|url|pushurl))$/i;
+  /^(?:LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES|BASH_ENV|BASH_FUNC_.*|GLOBIGNORE|CDPATH|PS4|ZDOTDIR|PERL5OPT|RUBYOPT|TAR_OPTIONS|GH_REPO|DOCKER_(?:HOST|CONTEXT)|GIT_EXEC_PATH|GIT_TEMPLATE_DIR|GIT_CONFIG_(?:COUNT|PARAMETERS)|npm_config_script_shell|auto_(?:pre|ap)pend_file)$|^(?:alias\..+|core\.hookspath|include.*\.path|url\..+|protocol\..*allow|clean\.requireforce|remote\..+\.(?:push|mirror|url|pushurl))$/i;
 
 const PROXY = /^(?:https?|all)_proxy$|^https?\.proxy$|^(?:npm_config_registry|pip_(?:extra_)?index_url)$/i;
 

@@ -33,7 +33,7 @@ const DISCREET = setOf('test [ : export local declare readonly env psql pg_dump'
 /** These must run once, however many folders the shell may be in. */
 const CHANGES_SHELL = setOf('cd pushd popd shift eval source .');
 const INSTALLED =
-  /^\/(?:usr|s?bin|opt|snap|nix|Applications|Library)\/|(?:^|\/)(?:\.bin|\.?venv\/bin|vendor\/bin|\.(?:local|cargo|bun)\/bin)\/[^/]+$|^\.\/(?:gradlew|mvnw|configure)$/;
+  /^\/(?:usr|s?bin|opt|snap|nix|Applications|Library)\/|(?:^|\/)(?:\.bin|\.?venv\/bin|vendor\/bin|\.(?:local|cargo|bun)\/bin)\/[^/]+$|^\.\/(?:gradlew|mvnw|configure|artisan)$|^(?:\.\/)?bin\/(?:rails|rake|rspec|rubocop|bundle|console)$/;
 
 /** Records the command itself, apart from what it does. */
 export function recordExec(

@@ -80,7 +80,7 @@ function runAsGuard({ lifting: { disk }, scope, cwd }: Invocation, path: string,
 export function runProgram(call: Invocation, language: string, path: string, args: string[]): string {
   const { lifting, scope, cwd, stdin } = call;
   if (language === 'javascript' && runAsGuard(call, path, args)) return COMPUTED;
-  if (nameOf(path) === 'manage.py') runCommand(scope, ['django-admin', ...args]);
+  if (nameOf(path) === 'manage.py') runCommand(scope, ['django-admin', ...args], stdin);
   // What a script does to a database is not followed.
   else if (args.length > 0 && ABOUT_DATABASE.test(path)) for (const word of args) judgeTask(call, word);
   touch(lifting, path, cwd, { access: 'read' });
