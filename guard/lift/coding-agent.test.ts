@@ -76,6 +76,12 @@ it.each([
   ['write_stdin', { chars: 'rm -rf src\n' }, 'warn'],
   ['Write', { file_path: 'node_modules/.bin/tsc', content: 'ls' }, 'warn'],
   ['write_stdin', { chars: '' }, 'allow'],
+  ['write_stdin', { chars: '\x03' }, 'allow'],
+  ['write_stdin', { chars: '\x03rm -rf src\n' }, 'warn'],
+  ['shell', { command: ['apply_patch', '*** Add File: src/a.ts\n+a\n'] }, 'allow'],
+  ['shell', { command: ['apply_patch', '*** Delete File: .env\n'] }, 'warn'],
+  ['edit_notebook', { target_notebook: 'a.ipynb', new_string: 'a' }, 'allow'],
+  ['edit_notebook', { target_notebook: '~/a.ipynb', new_string: 'a' }, 'warn'],
   ['execute_ipython_cell', { code: "get_ipython().system('rm -rf src')" }, 'warn'],
   ['search_replace', { file_path: 'src/app.ts', new_string: 'a' }, 'allow'],
 ])('decides %s %j', async (tool, input, decision) => {

@@ -52,4 +52,12 @@ export class Call {
   }
 }
 
-export const PATH = ['file_path', 'path', 'notebook_path', 'absolute_path', 'target_file', 'dir_path'];
+export const PATH = [
+  'file_path',
+  'path',
+  'notebook_path',
+  'absolute_path',
+  'target_file',
+  'target_notebook',
+  'dir_path',
+];

@@ -11,6 +11,7 @@ import { Call, PATH } from './tool-call.js';
 import type { ToolCall } from './types.js';
 
 const CHECKPOINTED = ['harness_checkpointed'];
+const INTERRUPT = '\x03';
 const orHere = (paths: string[]): string[] => (paths.length > 0 ? paths : ['.']);
 
 function shell(call: Call): void {
@@ -170,15 +171,17 @@ const builtInTool = lazilyByName<(call: Call) => void>(() => ({
     shell,
   'terminal execute_bash': terminal,
   write_stdin: (call) =>
-    call.input.chars ? call.notUnderstood('input to a running program') : nothing(call),
+    call.input.chars && call.input.chars !== INTERRUPT
+      ? call.notUnderstood('input to a running program')
+      : nothing(call),
   Monitor: monitor,
   'execute_code run_code execute_ipython_cell': python,
   'Read NotebookRead read_file view_image': read,
   read_many_files: readMany,
-  'Glob LS glob list_directory list_dir file_search glob_file_search codebase_search': list,
-  'Grep grep grep_search search_file_content search_files': search,
+  'Glob LS glob list_directory list_dir file_search glob_file_search codebase_search SemanticSearch': list,
+  'Grep grep grep_files grep_search search_file_content search_files': search,
   'Write write_file': write,
-  'Edit MultiEdit NotebookEdit StrReplace replace edit_file search_replace': edit,
+  'Edit MultiEdit NotebookEdit EditNotebook StrReplace replace edit_file edit_notebook search_replace': edit,
   'Delete delete_file': remove,
   'file_editor str_replace_editor str_replace_based_edit_tool': switching('command', {
     view: read,
@@ -195,7 +198,7 @@ const builtInTool = lazilyByName<(call: Call) => void>(() => ({
   'http.post': (call) => fetch(call, undefined, ['upload', 'untrusted_source']),
   web_fetch: fetchFromPrompt,
   'WebSearch web_search google_web_search': webSearch,
-  'Agent Task task delegate delegate_task spawn_agent': delegate,
+  'Agent Task task delegate delegate_task spawn_agent send_input resume_agent': delegate,
   CronCreate: ({ lifting }) => lifting.add('delegate', 'schedule', 'delegation', { tags: ['persistence'] }),
   'ReadMcpResourceTool read_mcp_resource': (call) =>
     call.all('uri').some(localPath)
@@ -206,6 +209,8 @@ const builtInTool = lazilyByName<(call: Call) => void>(() => ({
   'AskUserQuestion SlashCommand EnterPlanMode ExitPlanMode Skill ToolSearch LSP CronList CronDelete ListMcpResourcesTool ReadLints':
     nothing,
   'think finish task_tracker update_plan write_todos todo_write read_lints ask_user todo clarify skills_list skill_view session_search':
+    nothing,
+  'request_user_input list_mcp_resources list_mcp_resource_templates wait wait_agent close_agent AskQuestion':
     nothing,
   'browser_snapshot browser_scroll browser_get_state browser_get_content browser_list_tabs': nothing,
 }));

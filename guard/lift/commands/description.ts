@@ -15,6 +15,7 @@ export type Role =
   | 'destination'
   | 'unpack'
   | 'patch'
+  | 'patch-text'
   | 'search'
   | 'include'
   | 'exclude'

@@ -118,7 +118,7 @@ export const fileCommands = (): CommandTable => ({
   chmod: owning('mode'),
   'chown chgrp chcon chattr chflags setfacl xattr': owning('text'),
   dd: { options: { 'if=': 'read', 'of=': 'write' } },
-  'apply_patch applypatch': { operands: 'text', implied: { patch: '-' } },
+  'apply_patch applypatch': { operands: 'patch-text', implied: { patch: '-' }, alone: { implied: {} } },
   patch: {
     operands: 'edit patch',
     options: { '-i --input': 'patch', '-d --directory': 'folder', '-o --output': 'write', '-p': 'text' },

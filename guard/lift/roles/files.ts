@@ -116,6 +116,7 @@ export const FILE_ROLES: Roles = {
   },
   unpack: ({ lifting, cwd }, path) => touch(lifting, path, cwd, { access: 'write', tags: ['archive'] }),
   patch: (call, path) => liftPatch(call.lifting, scriptAt(call, path), call.cwd),
+  'patch-text': ({ lifting, cwd }, text) => liftPatch(lifting, text, cwd),
   listed: (call, list) => {
     const { lifting, cwd, stdin = COMPUTED } = call;
     mention(call, list);
