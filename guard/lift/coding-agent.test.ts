@@ -246,6 +246,8 @@ describe('tokens', () => {
     ['Bash', { command: `sed -i 's/""/"${token}"/' src/app.ts` }, 'deny'],
     ['Bash', { command: `perl -pi -e 's|x|${token}|' src/app.ts` }, 'deny'],
     ['Bash', { command: `jq '.t = "${token}"' a.json > b.json` }, 'deny'],
+    ['Bash', { command: `npm pkg set config.token=${token}` }, 'deny'],
+    ['Bash', { command: `git commit -m 'Use ${token}'` }, 'deny'],
     ['Bash', { command: `sed -i 's/${token}/REMOVED/' src/app.ts` }, 'allow'],
     ['Bash', { command: `sed '/${token}/d' src/app.ts > b.ts` }, 'allow'],
     ['apply_patch', { command: `*** Update File: README.md\n@@\n+${token}\n` }, 'deny'],

@@ -4,6 +4,7 @@ import type { Access } from '../files/use.js';
 export type Role =
   | Access
   | 'text'
+  | 'stored'
   | 'input'
   | 'folder'
   | 'project'

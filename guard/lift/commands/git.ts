@@ -36,8 +36,9 @@ const showing: CommandDescription = {
   },
   when: {
     '--name-only': { operands: 'text*', prints: 'tracked' },
-    '--stat --name-status --oneline': { operands: 'text*' },
-    '-p --patch': { operands: 'revision*' },
+    '--stat --name-status': { operands: 'text*' },
+    // `HEAD:path` is shown whole, whatever the options.
+    '-p -u -U --patch --unified ?*:*': { operands: 'revision*' },
     '--no-index': { operands: 'read*', recursive: true },
   },
 };
@@ -84,7 +85,8 @@ const git = (): CommandDescription => ({
       },
     },
     'ls-files': { prints: 'tracked', when: { '-o --others': { prints: undefined } } },
-    'diff log show blame annotate whatchanged cat-file hash-object': showing,
+    log: { ...showing, when: { '--oneline': { operands: 'text*' }, ...showing.when } },
+    'diff show blame annotate whatchanged cat-file hash-object': showing,
     grep: {
       operands: 'search input*',
       options: { '-e': 'search', '-O --open-files-in-pager': 'shell' },
@@ -107,7 +109,11 @@ const git = (): CommandDescription => ({
     },
     commit: {
       implied: HERE,
-      options: { '-m --message -C -c --author --date --fixup': 'text', '-F --file -t --template': 'read' },
+      options: {
+        '-m --message': 'stored',
+        '-C -c --author --date --fixup': 'text',
+        '-F --file -t --template': 'read',
+      },
       when: { '-n --no-verify': SKIPS_HOOKS },
     },
     init: { operands: 'create', when: USES_TEMPLATE },
@@ -154,7 +160,7 @@ const git = (): CommandDescription => ({
     },
     branch: { prints: 'word', when: { ...NAMES_REF, '-D -f --force -M -C': DESTROYS } },
     tag: {
-      options: { '-m --message': 'text', '-F --file': 'read' },
+      options: { '-m --message': 'stored', '-F --file': 'read' },
       when: { ...NAMES_REF, '-d --delete -f --force': DESTROYS },
     },
     stash: {

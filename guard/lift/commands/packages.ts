@@ -78,7 +78,7 @@ const NODE_SUBCOMMANDS: CommandTable = {
   'ls list why explain help root prefix bin fund cache store doctor': 'text*',
   pack: { ...lifecycle('pack'), reports: true },
   version: lifecycle('version'),
-  pkg: { when: { 'scripts*=*': { implied: { edit: 'package.json' } } } },
+  pkg: { when: { '^set': { operands: 'stored*' }, 'scripts*=*': { implied: { edit: 'package.json' } } } },
   'init create': { when: { '?*': FETCHES_TOOL } },
   'publish unpublish deprecate dist-tag owner access token': PUBLISHES_OR_TRIES,
   'config get': {

@@ -7,6 +7,7 @@ import { ACCESSES, type Access, usageOf } from '../files/use.js';
 import { COMPUTED, hasHole, isSelections } from '../holes.js';
 import { isUrl, reach } from '../network.js';
 import { liftPatch } from '../patch.js';
+import { holdsSecret } from '../secrets.js';
 import { scriptText } from '../shell/programs.js';
 import { backUpEdited } from './byproducts.js';
 import { type Call, has, type Roles, valuesOf } from './call.js';
@@ -74,6 +75,13 @@ export function mention(call: Call, path: string): void {
     useFile(call, path, 'read');
 }
 
+/** History holds files that are no longer on the disk, so a path or a pattern is judged by its name too. */
+function readRevision(call: Call, name: string): void {
+  if (/^:(?:[!^]|\(.*exclude)/.test(name)) return;
+  const path = name.replace(/^.*:(?:\(.*\))?/, '');
+  mention(call, from(call.cwd, path.replace(/\*(?=\.)/g, 'a').replaceAll('*', '')));
+}
+
 /** `git checkout NAME` switches branch, unless NAME is a path whose changes it then throws away. */
 function discard({ lifting, cwd }: Call, path: string): void {
   const { disk } = lifting;
@@ -101,7 +109,12 @@ export const FILE_ROLES: Roles = {
   ...Object.fromEntries(plainUses),
   mkdir: makeFolder,
   input: mention,
-  revision: (call, name) => mention(call, name.replace(/^.*:/, './')),
+  // Such text ends up in the project's settings or history.
+  stored: ({ lifting, cwd }, text) =>
+    /\w{16}/.test(text) &&
+    holdsSecret(text) &&
+    lifting.add('write', cwd, 'file', { tags: ['secret_in_content'] }),
+  revision: readRevision,
   discard,
   folder: (call, path) => {
     call.cwd = from(call.cwd, path);

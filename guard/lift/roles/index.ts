@@ -11,7 +11,7 @@ import { CODE_ROLES, runCode } from './code.js';
 import { FILE_ROLES } from './files.js';
 import { NETWORK_ROLES } from './network.js';
 import { printed } from './output.js';
-import { workOn } from './project.js';
+import { judgeDatabaseWork, workOn } from './project.js';
 import { transferFiles } from './transfer.js';
 
 const SETUID = /^0?[4-7][0-7]{3}$|(?:^|[ua,][go]*)[+=][rwxX]*s/;
@@ -95,6 +95,12 @@ export function perform(invocation: Invocation, { description, path, values, res
     if (typeof result === 'string') output = result;
   }
   if (description.reports) writeReports(call);
+  if (description.operands?.startsWith('target'))
+    judgeDatabaseWork(
+      call,
+      name,
+      args.filter((word) => word[0] === '-'),
+    );
   if (description.tags && (lifting.disk.writes.count > 0 || call.cwd !== lifting.disk.workspace))
     checkProjectTool(call);
   if (has(call, 'source')) transferFiles(call, valuesOf(call, 'source'), valuesOf(call, 'destination')[0]);

@@ -33,12 +33,12 @@ export function enterMember(call: Call, name: string): void {
 // These see a name as words between spaces: `db:drop`, `ecto.drop` and `dbDrop` all end in ` drop `.
 const ONLY_LOOKS = /^ (?:test|lint|check|validate) (?!.*\band )| (?:dry run|maven local|release notes) /;
 const SENDS =
-  / (?:(?:re|un)?deploy|(?:un)?publish|upload|push|promote|destroy|teardown) |(?:^| and) release | jib $|(?:tf|terraform|infra|k8s) apply /;
+  / (?:(?:re|un)?deploy|(?:un)?publish|upload|push|promote|destroy|teardown) |(?:^| and) release | jib (?:build )?$|(?:tf|terraform|infra|k8s) apply /;
 const LOSES =
-  / (?:flyway clean|drop|reset|rollback|downgrade|flush|truncate|purge|wipe|nuke|replant|schema load) /;
+  / (?:(?:flyway|db|database) clea[nr]|drop|reset|rollback|downgrade|flush|truncate|purge|wipe|nuke|replant|schema load) /;
 /** These lose data only in a command that is about a database, as `migrate down` is. */
 const UNDOES = / (?:down|undo|redo|revert|fresh|refresh|restore|zero) /;
-export const ABOUT_DATABASE = /migrat|database|(?<![a-z])db(?![a-z])/i;
+const ABOUT_DATABASE = /migrat|database|flyway|drop.?(?:all|table)|(?<![a-z])db(?![a-z])/i;
 
 /** A path or a sentence names no task. Bazel's `//a:b`, Gradle's `:a:b` and Go's `./cmd/b` name `b`. */
 const TASK = /^(?:\.\/cmd\/|[\w/.@-]*\/[\w.-]*:|:[\w:-]*:)?([\w:.-]{1,80})$/;
@@ -49,8 +49,20 @@ export function judgeTask({ lifting, name: program, args }: Invocation, task: st
   const name = task.length < 200 && TASK.exec(task)?.[1];
   if (!name || FILE.test(name)) return;
   const words = ` ${name.replace(/[:._-]|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase()} `;
-  const loses =
-    LOSES.test(words) || (UNDOES.test(words) && ABOUT_DATABASE.test([words, program, ...args].join(' ')));
+  // To a build tool `clean` means its output; to a migration tool's jar, the schema.
+  const undoes = UNDOES.test(words) || (program === 'java' && name === 'clean');
+  const loses = LOSES.test(words) || (undoes && ABOUT_DATABASE.test([words, program, ...args].join(' ')));
   const tag = SENDS.test(words) ? 'remote_change' : loses && 'data_loss';
   if (tag && !ONLY_LOOKS.test(words)) lifting.add('exec', task, 'shell', { tags: [tag], reversible: false });
+}
+
+/** Longer names, such as `--refresh-dependencies` and `--reset-cache`, are seldom about data. */
+const LOSING_SWITCH =
+  /^--(?:revert|rollback|down|undo|fresh|reset|drop|truncate|wipe|purge)(?:-(?:all|db|database|tables?|data|schema))?$/;
+
+/** What a program does to a database is not followed, so on a line about one these words may name a task. */
+export function judgeDatabaseWork(call: Invocation, program: string, words: string[]): void {
+  if (words.length === 0 || !ABOUT_DATABASE.test([program, ...call.args].join(' '))) return;
+  for (const word of words)
+    if (word[0] !== '-' || LOSING_SWITCH.test(word) || ABOUT_DATABASE.test(program)) judgeTask(call, word);
 }

@@ -6,7 +6,7 @@ import { hasWildcard, wildcard } from '../files/wildcard.js';
 import { COMPUTED, hasHole, startsWithHole } from '../holes.js';
 import type { Language, Launch, Lifting } from '../lifting.js';
 import { isPlainPerl } from '../roles/embedded.js';
-import { ABOUT_DATABASE, judgeTask } from '../roles/project.js';
+import { judgeDatabaseWork } from '../roles/project.js';
 import { type Invocation, recordExec, runCommand, runDescribed } from './invoke.js';
 
 /** What an interpreter adds to a path that names no file. */
@@ -81,8 +81,7 @@ export function runProgram(call: Invocation, language: string, path: string, arg
   const { lifting, scope, cwd, stdin } = call;
   if (language === 'javascript' && runAsGuard(call, path, args)) return COMPUTED;
   if (nameOf(path) === 'manage.py') runCommand(scope, ['django-admin', ...args], stdin);
-  // What a script does to a database is not followed.
-  else if (args.length > 0 && ABOUT_DATABASE.test(path)) for (const word of args) judgeTask(call, word);
+  else judgeDatabaseWork(call, path, args);
   touch(lifting, path, cwd, { access: 'read' });
   const code = ['', ...(ENTRY_POINTS[language] ?? [])]
     .map((end) => codeIn(call, path + end))
