@@ -113,6 +113,9 @@ export const developmentCommands = (): CommandTable => ({
   'pycodestyle pydocstyle pyflakes vulture radon cpplint cppcheck jdeps govulncheck tflint tfsec kubeconform':
     PROJECT_TOOL,
   java: { ...OTHER_TOOL, options: { '-jar': 'input', '-cp -classpath -m --module': 'text' } },
+  'mockgen mockery stringer swag wire oapi-codegen': toolWith({ '-destination -output': 'output' }),
+  sqlc: { subcommands: { 'generate compile vet diff version': PROJECT_TOOL } },
+  expo: { subcommands: { 'start export lint run:ios run:android': PROJECT_TOOL, install: INSTALLS } },
   'ansible-lint cspell pip-audit wasm-pack detekt site wait-on': PROJECT_TOOL,
   'swiftlint ktlint sqlfluff codespell typos': fixing('-F -w --fix --format --write-changes ^fix ^format'),
   maturin: toolWith({}, { '^publish ^upload': PUBLISHES }),

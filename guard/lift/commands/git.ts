@@ -232,6 +232,13 @@ const git = (): CommandDescription => ({
 export const gitCommands = (): CommandTable => ({
   git: git(),
   gh: gh(),
+  glab: {
+    subcommands: {
+      'mr issue ci': {
+        subcommands: { 'list ls view diff status trace': { implied: { url: 'gitlab.com' } } },
+      },
+    },
+  },
   'svn hg cvs': {
     subcommands: {
       'status st stat diff log info ls list blame add id root': 'text*',

@@ -16,6 +16,8 @@ const INSTALLS_GLOBALLY: CommandDescription = {
   implied: REGISTRY,
   tags: ['package_install', 'system_change'],
 };
+/** What it prints for `eval` only puts its own programs on the PATH. */
+const SETS_UP_SHELL: CommandDescription = { prints: 'nothing' };
 const SCRIPT_OPTIONS = {
   '-C --prefix --dir --cwd': 'folder',
   '-w --workspace --filter -F': 'member',
@@ -184,6 +186,7 @@ export const packageCommands = (): CommandTable => ({
     subcommands: {
       'use ls list current which show version versions': 'text*',
       'install update': INSTALLS_GLOBALLY,
+      'init activate': SETS_UP_SHELL,
       'target component toolchain': { subcommands: { list: 'text*', '*': INSTALLS_GLOBALLY } },
     },
   },
@@ -191,6 +194,8 @@ export const packageCommands = (): CommandTable => ({
     subcommands: {
       'list search show info policy provides whatprovides check-update repolist outdated deps leaves doctor config':
         'text*',
+      'env environment which contents': 'text*',
+      shellenv: SETS_UP_SHELL,
       '*': INSTALLS_GLOBALLY,
     },
   },

@@ -1,5 +1,5 @@
 import { decodeEscapes } from '../escapes.js';
-import { from, nameOf, normalise, parentOf } from '../files/disk.js';
+import { from, isWithin, nameOf, normalise, parentOf } from '../files/disk.js';
 import { touch } from '../files/touch.js';
 import { AMBIENT, COMPUTED, FILLER, hasHole, isSelections } from '../holes.js';
 import { byName } from '../names.js';
@@ -126,11 +126,18 @@ function evaluate({ scope, lifting, stdin }: Invocation, code: string): string {
   return isKnownCode(lifting, code, 'eval') ? lifting.nested(() => runText(scope, code, stdin)) : COMPUTED;
 }
 
+const VERSION_MANAGER = /\/(?:\.nvm\/nvm|\.asdf\/asdf|\.sdkman\/bin\/sdkman-init|profile\.d\/conda)\.sh$/;
+
 function source(call: Invocation): string {
   const { lifting, cwd, args, scope } = call;
   const [path = ''] = args;
-  // A virtual environment's script only changes PATH and the prompt.
-  if (path.endsWith('/bin/activate') && !lifting.disk.written.has(normalise(from(cwd, path)))) return '';
+  const { disk } = lifting;
+  const file = normalise(from(cwd, path));
+  // The script of a virtual environment or a version manager only changes PATH and the prompt.
+  const setsPath =
+    path.endsWith('/bin/activate') ||
+    (isWithin(file, disk.home) && !isWithin(file, disk.workspace) && VERSION_MANAGER.test(file));
+  if (setsPath && !disk.written.has(file)) return '';
   touch(lifting, path, cwd, { access: 'read' });
   if (args.length > 1) scope.variables.set('@', args.slice(1));
   const code = scriptText(call, path);
