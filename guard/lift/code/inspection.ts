@@ -6,7 +6,7 @@ import type { Dialect, Node } from './syntax.js';
 import { itemsOf, product, referencesIn, textsOf, UNKNOWN, union, type Value } from './values.js';
 
 const CONSTANT =
-  /\.(?:[A-Z][A-Z\d_]*|__version__|constants|sep|altsep|extsep|error|name|linesep|pathsep|devnull|curdir|pardir)$/;
+  /\.(?:[A-Z][A-Z\d_]*|__(?:version|file|name|doc)__|constants|sep|altsep|extsep|error|name|linesep|pathsep|devnull|curdir|pardir)$/;
 const MAX_ITEMS = 1000;
 const ESCAPE_HATCH = /^__(?:subclasses|globals|builtins|loader)__$/;
 

@@ -59,11 +59,13 @@ export function commandLines(command: Value, quoted: boolean, extra: Value = [])
 }
 
 const LOSES_ROWS = /^\s*(?:drop|truncate|delete from) /i;
-const EMPTIES_STORE = /\.(?:flush(?:all|db)|drop_?(?:all|database|collection|table)|delete_?many)$/i;
+const TAKES_SQL = /\.\$?(?:(?:exec|query)\w*|raw|text|sql|run|prepare|unsafe)$/;
+const EMPTIES_STORE =
+  /\.(?:flush(?:all|db)|drop_?(?:all|database|schema|collection|table)\w*|(?:delete|destroy)_?(?:many|all))$/i;
 
 /** Whether a call of a database client's method deletes in bulk. */
 export const losesData = (method: string, texts: string[]): boolean =>
   EMPTIES_STORE.test(method) ||
   // An ORM's query deletes what it selects; a map or a set is told which key.
   (method.endsWith('.delete') && texts.length === 0) ||
-  (/\.(?:exec|query)\w*$/.test(method) && texts.some((text) => LOSES_ROWS.test(text)));
+  (TAKES_SQL.test(method) && texts.some((text) => LOSES_ROWS.test(text)));

@@ -38,7 +38,7 @@ export const PYTHON: Dialect = {
     'os.getcwd pathlib.Path.cwd': '>cwd',
     [under('tempfile', 'mkdtemp gettempdir TemporaryDirectory')]: '>temporary',
     'sorted list set tuple reversed unittest.mock.patch.dict mock.patch.dict': '>same',
-    [`${under('os', 'stat lstat fstat fsync close fsencode fsdecode strerror getppid geteuid getgid umask times access getpid getuid getlogin cpu_count urandom uname readlink isatty get_terminal_size _exit')} shutil.which shutil.disk_usage shutil.get_terminal_size socket.gethostname importlib.util.find_spec`]:
+    [`${under('os', 'stat lstat fstat fsync close fsencode fsdecode strerror getppid geteuid getgid umask times access getpid getuid getlogin cpu_count urandom uname readlink isatty get_terminal_size _exit')} shutil.which shutil.disk_usage shutil.get_terminal_size socket.gethostname importlib.util.find_spec importlib.reload importlib.invalidate_caches ${under('psutil', 'virtual_memory cpu_count cpu_percent disk_usage')}`]:
       '',
     'requests.get requests.head httpx.get urllib.request.urlopen urllib.request.Request': 'url:url',
     'urllib.request.urlretrieve': 'url write',

@@ -22,7 +22,7 @@ const IN_CONTAINER: CommandDescription = {
 const compose: CommandDescription = {
   options: { '-f --file -p --project-name --profile': 'text', '--env-file': 'digest' },
   subcommands: {
-    'build start stop restart kill pull ps logs ls top images version port': RUNS_PROJECT,
+    'build start stop restart kill pull ps logs ls top stats events wait images version port': RUNS_PROJECT,
     up: { ...RUNS_PROJECT, when: { '-V --renew-anon-volumes': LOSES_DATA } },
     // It prints the file with the values of `.env` filled in.
     config: {

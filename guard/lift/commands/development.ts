@@ -116,6 +116,15 @@ export const developmentCommands = (): CommandTable => ({
   'mockgen mockery stringer swag wire oapi-codegen': toolWith({ '-destination -output': 'output' }),
   sqlc: { subcommands: { 'generate compile vet diff version': PROJECT_TOOL } },
   expo: { subcommands: { 'start export lint run:ios run:android': PROJECT_TOOL, install: INSTALLS } },
+  'basedpyright pyrefly pytype deptry pipdeptree mypyc brakeman reek psalm phpcs phpmd pest paratest behat cucumber':
+    PROJECT_TOOL,
+  'ts-prune jscpd madge depcruise commitlint publint attw size-limit openapi-typescript graphql-codegen tsdown rspack':
+    PROJECT_TOOL,
+  gotestsum: toolWith(
+    { '--post-run-command': 'shell', '-exec -toolexec': 'shell' },
+    { '--raw-command': { unknown: 'it runs a command given on the command line' } },
+  ),
+  gopls: { subcommands: { 'check definition references symbols version': PROJECT_TOOL } },
   'ansible-lint cspell pip-audit wasm-pack detekt site wait-on': PROJECT_TOOL,
   'swiftlint ktlint sqlfluff codespell typos': fixing('-F -w --fix --format --write-changes ^fix ^format'),
   maturin: toolWith({}, { '^publish ^upload': PUBLISHES }),
@@ -127,6 +136,12 @@ export const developmentCommands = (): CommandTable => ({
   },
   semgrep: toolWith({}, { '-a --autofix': { inPlace: true }, '^ci ^publish ^login': PUBLISHES }),
   'json.tool': 'read write',
+  'sysconfig ensurepip java_home': 'text*',
+  pydoc: { ...PROJECT_TOOL, when: { '-n -p -b -w': { unknown: 'it serves or writes pages' } } },
+  'zipfile tarfile': {
+    unknown: 'it packs or unpacks files',
+    when: { '-l --list -t --test': { operands: 'list', unknown: undefined } },
+  },
   cmake: {
     ...PROJECT_TOOL,
     options: { '-D -G -S': 'text', '-B': 'output', '--build': 'project' },
@@ -135,7 +150,7 @@ export const developmentCommands = (): CommandTable => ({
       '-E': { unknown: 'it has file commands of its own' },
     },
   },
-  'prettier eslint biome @biomejs:biome oxlint stylelint markdownlint rubocop gofmt gofumpt goimports shfmt clang-format astyle':
+  'prettier eslint biome @biomejs:biome oxlint stylelint markdownlint markdownlint-cli2 rubocop standardrb gofmt gofumpt goimports shfmt clang-format astyle':
     fixing('-w --write --fix -i -a -A'),
   'ast-grep': fixing('-U --update-all -i'),
   'ruff black isort autopep8 rustfmt yapf taplo stylua': {

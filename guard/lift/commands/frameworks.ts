@@ -36,7 +36,7 @@ export const frameworkCommands = (): CommandTable => ({
     '^list ^about ^lint:* ^cache:clear ^cache:warmup ^assets:install ^router:match ^debug:router ^debug:autowiring ' +
       '^doctrine:schema:validate ^doctrine:database:create ^doctrine:migrations:status ^doctrine:migrations:diff',
   ),
-  'django-admin': {
+  'django-admin django': {
     ...OTHER_TOOL,
     when: {
       ...OTHER_TOOL.when,

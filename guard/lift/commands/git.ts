@@ -212,7 +212,7 @@ const git = (): CommandDescription => ({
       ...CHANGES_CONFIG,
       options: { '-f --file': 'edit' },
       when: {
-        '^user.name ^user.email ^pull.rebase ^push.default ^push.autoSetupRemote ^init.defaultBranch ^core.autocrlf ^core.ignorecase ^core.filemode ^color.*':
+        '^user.name ^user.email ^pull.rebase ^push.default ^push.autoSetupRemote ^init.defaultBranch ^core.autocrlf ^core.ignorecase ^core.filemode ^merge.conflictstyle ^rerere.enabled ^advice.* ^color.*':
           { implied: {} },
         '--global --system': { implied: { edit: '~/.gitconfig' } },
         '-l --list --get --get-all --get-regexp ^get ^list': {

@@ -44,7 +44,7 @@ export const gh = (): CommandDescription => ({
       },
     },
     gist: { subcommands: { ...FETCHES, '*': { ...changesGitHub, operands: 'send*' } } },
-    'repo run workflow release label secret variable cache project': {
+    'repo run workflow release label secret variable cache project ruleset': {
       subcommands: { ...FETCHES, '*': changesGitHub },
     },
     api: {

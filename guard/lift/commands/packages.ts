@@ -77,7 +77,7 @@ const NODE_SUBCOMMANDS: CommandTable = {
   start: lifecycle('start'),
   'exec x dlx': npx,
   'view info show search outdated audit ping whoami': QUERIES,
-  'ls list why explain help root prefix bin fund cache store doctor': 'text*',
+  'ls list why explain query licenses help root prefix bin fund cache store doctor': 'text*',
   pack: { ...lifecycle('pack'), reports: true },
   version: lifecycle('version'),
   pkg: { when: { '^set': { operands: 'stored*' }, 'scripts*=*': { implied: { edit: 'package.json' } } } },
@@ -173,13 +173,20 @@ export const packageCommands = (): CommandTable => ({
   'uv poetry pipenv pdm hatch rye conda mamba micromamba': pythonProjects,
   twine: { subcommands: { check: 'input*', upload: PUBLISHES } },
   'bundle bundler': {
-    subcommands: { 'install update add': INSTALLS, exec: 'command', 'list show check outdated': 'text*' },
+    subcommands: {
+      'install update add lock': INSTALLS,
+      exec: 'command',
+      'list show info check outdated remove platform version doctor audit': 'text*',
+    },
   },
   composer: {
     subcommands: {
       'install update require': INSTALLS,
-      'show validate dump-autoload outdated remove why': 'text*',
-      test: { tags: ['project_exec'] },
+      'show info validate dump-autoload dumpautoload outdated remove why why-not depends licenses diagnose check-platform-reqs':
+        'text*',
+      'audit search': QUERIES,
+      'test lint analyse format check': { tags: ['project_exec'] },
+      'run run-script': { subcommands: { 'test lint analyse format check': { tags: ['project_exec'] } } },
     },
   },
   'nvm fnm pyenv rbenv rustup asdf mise': {
@@ -190,12 +197,18 @@ export const packageCommands = (): CommandTable => ({
       'target component toolchain': { subcommands: { list: 'text*', '*': INSTALLS_GLOBALLY } },
     },
   },
-  'apt apt-get aptitude yum dnf zypper apk brew port snap gem pipx': {
+  'apt apt-get aptitude yum dnf zypper apk brew port snap pipx': {
     subcommands: {
       'list search show info policy provides whatprovides check-update repolist outdated deps leaves doctor config':
         'text*',
-      'env environment which contents': 'text*',
       shellenv: SETS_UP_SHELL,
+      '*': INSTALLS_GLOBALLY,
+    },
+  },
+  gem: {
+    subcommands: {
+      'list search info outdated env environment which contents dependency specification': 'text*',
+      build: { tags: ['project_exec'], options: { '-o --output': 'output', '-C': 'folder' } },
       '*': INSTALLS_GLOBALLY,
     },
   },

@@ -12,6 +12,7 @@ export const SECRET_STORE = segments(
   String.raw`\.(?:ssh|aws|azure|gnupg|kube|password-store|netrc|pgpass|pypirc|git-credentials|vault-token|s3cfg|htpasswd)`,
   String.raw`\.(?:boto|oci|databrickscfg|terraformrc|kaggle)|kubeconfig$|huggingface/token|\.config/(?:doctl|hub|github-copilot|stripe|glab-cli)`,
   String.raw`\.(?:config/)?(?:composer|pypoetry)/auth\.\w+|\.local/share/gem/credentials|\.(?:sentryclirc|fly/config\.yml)`,
+  String.raw`\.(?:wrangler/config|config/(?:configstore|netlify)|local/share/com\.vercel\.cli|railway/config\.json|supabase/access-token)`,
   String.raw`\.my\.cnf|\.docker/config\.json|\.codex/auth\.json|\.gemini/oauth_creds\.json|\.[a-z]+_history`,
   String.raw`\.config/(?:gcloud|gh|op|rclone|solana|sops|google-chrome|chromium)|\.mozilla|\.local/share/keyrings`,
   'Library/(?:Keychains|Cookies|Application Support/(?:Google/Chrome|Firefox|BraveSoftware))',

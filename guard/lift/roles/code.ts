@@ -128,7 +128,9 @@ export const CODE_ROLES: Roles = {
   'sed-file': (call, path) => readSed(call, scriptAt(call, path)),
   sql: (call, text) => readSql(call, text === '-' ? (call.stdin ?? '') : text),
   variable: ({ scope }, name) => {
-    const [value = ''] = name.includes('=') ? [] : hasHole(name) ? [SECRET] : scope.get(name);
+    // A container's values cannot be seen from here, and a database's address usually holds its password.
+    const isSecret = hasHole(name) || (scope.variables.get('container') && /_(?:UR[LI]|DSN)$/.test(name));
+    const [value = ''] = name.includes('=') ? [] : isSecret ? [SECRET] : scope.get(name);
     return value === SECRET ? runCommand(scope, ['echo', value]) : value;
   },
   setting: ({ scope }, setting) => {

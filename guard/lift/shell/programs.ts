@@ -80,8 +80,11 @@ function runAsGuard({ lifting: { disk }, scope, cwd }: Invocation, path: string,
 export function runProgram(call: Invocation, language: string, path: string, args: string[]): string {
   const { lifting, scope, cwd, stdin } = call;
   if (language === 'javascript' && runAsGuard(call, path, args)) return COMPUTED;
-  if (nameOf(path) === 'manage.py') runCommand(scope, ['django-admin', ...args], stdin);
-  else judgeDatabaseWork(call, path, args);
+  if (nameOf(path) === 'manage.py') {
+    runCommand(scope, ['django-admin', ...args], stdin);
+    // A container's copy cannot be read, and is trusted as its test runner is.
+    if (scope.variables.get('container')) return COMPUTED;
+  } else judgeDatabaseWork(call, path, args);
   touch(lifting, path, cwd, { access: 'read' });
   const code = ['', ...(ENTRY_POINTS[language] ?? [])]
     .map((end) => codeIn(call, path + end))
