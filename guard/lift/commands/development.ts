@@ -169,7 +169,10 @@ export const developmentCommands = (): CommandTable => ({
   },
   'ninja cabal stack': taskRunner({}, { [INSTALL_TARGETS]: CHANGES_SYSTEM }),
   'just task': taskRunner({ '-d --dir --working-directory': 'folder', '--justfile --taskfile': 'recipe' }),
-  'gradle gradlew': taskRunner({ '-p --project-dir': 'folder', '-D -P -x --tests': 'text' }),
+  'gradle gradlew': taskRunner(
+    { '-p --project-dir': 'folder', '-D -P -x --tests': 'text' },
+    { '--publishImage': PUBLISHES },
+  ),
   'mvn mvnw': taskRunner({ '-D -P -pl': 'text' }),
   'rake bazel ant sbt mix swift zig flutter dart': taskRunner({ '--package-path': 'folder', '-c': 'text' }),
   cargo: {

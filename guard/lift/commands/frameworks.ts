@@ -47,6 +47,8 @@ export const frameworkCommands = (): CommandTable => ({
     },
     options: { ...OTHER_TOOL.options, '-c --command': 'text' },
   },
-  streamlit: { subcommands: { run: { language: 'python', operands: 'program', tags: ['project_exec'] } } },
+  'streamlit fastapi': {
+    subcommands: { 'run dev': { language: 'python', operands: 'program', tags: ['project_exec'] } },
+  },
   flask: { ...OTHER_TOOL, when: { ...OTHER_TOOL.when, '^shell': { language: 'python' } } },
 });

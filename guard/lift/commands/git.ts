@@ -88,9 +88,10 @@ const git = (): CommandDescription => ({
     log: { ...showing, when: { '--oneline': { operands: 'text*' }, ...showing.when } },
     'diff show blame annotate whatchanged cat-file hash-object': showing,
     grep: {
-      operands: 'search input*',
+      operands: 'search revision*',
       options: { '-e': 'search', '-O --open-files-in-pager': 'shell' },
       when: {
+        '-e -f': { operands: 'revision*' },
         '-v --invert-match -f': { inverts: true },
         '-l --name-only --files-with-matches': { prints: 'tracked' },
         '--no-index --no-exclude-standard --untracked': {
