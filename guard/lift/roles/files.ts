@@ -12,7 +12,7 @@ import { scriptText } from '../shell/programs.js';
 import { backUpEdited } from './byproducts.js';
 import { type Call, has, type Roles, valuesOf } from './call.js';
 import { enterMember, judgeTask, workOn, workOnRepository } from './project.js';
-import { addedCredential, substitutionOf } from './substitution.js';
+import { addedCredential, printsNothing, substitutionOf } from './substitution.js';
 
 export function filterOf(call: Call): NameFilter {
   const include: string[] = [];
@@ -27,13 +27,17 @@ export function filterOf(call: Call): NameFilter {
 export const soughtBy = (call: Call): string[] | undefined =>
   call.description.inverts ? undefined : needles(valuesOf(call, 'search'));
 
+function accessToInput(call: Call): Access {
+  if (call.description.inPlace) return printsNothing(call) ? 'write' : 'edit';
+  return call.description.summarises ? 'digest' : 'read';
+}
+
 export function useFile(call: Call, path: string, given: Access): void {
   const { lifting, cwd, description } = call;
-  const instead = description.inPlace ? 'edit' : description.summarises ? 'digest' : 'read';
-  const access = given === 'read' ? instead : given;
+  const access = given === 'read' ? accessToInput(call) : given;
   const use = usageOf({ access, recursive: description.recursive && access !== 'write' });
   if (call.name === 'git') use.tags = [`git_${call.path[0]}`];
-  if (access === 'edit' && given === 'read') {
+  if (description.inPlace && given === 'read') {
     if (description.tags?.includes('project_exec')) use.tags = ['formatted'];
     else use.rewrite = substitutionOf(call);
     use.patch = addedCredential(call)?.replace(/^/gm, '+');

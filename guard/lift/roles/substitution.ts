@@ -29,6 +29,17 @@ export function substitutionOf(call: Call): ((text: string) => string) | undefin
     }, text);
 }
 
+const WHOLE_SUBSTITUTION = /\bs([/|#,@:])(?:(?:\\.|(?!\1)[^\\]){0,500}\1){2}/g;
+const KEEPS_NO_TEXT = /^\s*(?:(?:1,\$|\/(?:\^|\$|\.\*?)\/)?\s*d|s(\W)\^?\.\*\$?\1\1g?|1?Q)\s*(?:[;\n]|$)/;
+
+/** Whether a `sed` prints nothing of any text, as when `-n` is left beside `-i`. In place, it overwrites. */
+export function printsNothing(call: Call): boolean {
+  const scripts = valuesOf(call, 'sed');
+  const isQuiet = call.args.some((word) => /^-(?:[Ersuz]*n|-quiet$|-silent$)/.test(word));
+  if (!isQuiet) return scripts.some((script) => KEEPS_NO_TEXT.test(script));
+  return scripts.length > 0 && !/p(?![a-z])/i.test(scripts.join('\n').replace(WHOLE_SUBSTITUTION, ''));
+}
+
 /** What `s/old/new/` or `/old/d` looks for. */
 const SOUGHT = /\bs([/|#,@:])(?:\\.|(?!\1)[^\\]){0,500}\1|^\/(?:\\.|[^\\/]){0,500}\//gm;
 
