@@ -1,5 +1,6 @@
 import type { Diagram, Diagrams } from './logic/diagrams.js';
 import { type Formula, type Formulas, not } from './logic/formulas.js';
+import { recurse, Split } from './logic/recursion.js';
 
 /** A choice that has not been made into a diagram yet, since its condition may still grow. */
 interface Choice<Value> {
@@ -43,14 +44,16 @@ export class Choices {
   }
 
   build<Value>(draft: Draft<Value>): Diagram<Value> {
-    if (!('condition' in draft)) return draft;
     const { diagrams } = this;
-    draft.built ??= diagrams.choose(
-      diagrams.test(draft.condition, draft.pc),
-      this.build(draft.ifTrue),
-      this.build(draft.ifFalse),
-    );
-    return draft.built;
+    return recurse<Draft<Value>, Diagram<Value>>(draft, (each) => {
+      if (!('condition' in each)) return each;
+      if (each.built) return each.built;
+      const test = diagrams.test(each.condition, each.pc);
+      return new Split(each.ifTrue, each.ifFalse, (ifTrue, ifFalse) => {
+        each.built = diagrams.choose(test, ifTrue, ifFalse);
+        return each.built;
+      });
+    });
   }
 
   /** One choice for both, if `inner` has `other` as an arm. */

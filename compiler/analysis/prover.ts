@@ -1,15 +1,15 @@
 import { Unreadable } from '../../vm/errors.js';
 import { isObject, type Json, type JsonObject } from '../../vm/json.js';
 import { Kind } from '../../vm/request.js';
-import { Atoms, type Place } from './atoms.js';
+import { type Atom, Atoms, type Place } from './atoms.js';
 import { Budget, Undecided } from './budget.js';
 import { Diagrams } from './logic/diagrams.js';
 import { ALWAYS, type Formula, isNegated, NEVER, nodeOf, not } from './logic/formulas.js';
-import { Solver } from './logic/solver.js';
+import { type Preference, Solver } from './logic/solver.js';
 import { groupBy, memo } from './memo.js';
 import { type Solution, solveField } from './values/fields.js';
 import { Languages } from './values/languages.js';
-import type { Literal } from './values/literal.js';
+import { type Literal, satisfies } from './values/literal.js';
 import { Strings } from './values/strings.js';
 
 const DEFAULT_STEPS = 60_000_000;
@@ -23,7 +23,7 @@ interface Claim extends Literal {
 
 type Confirmation = (request: JsonObject) => boolean;
 type Likeness = (request: JsonObject) => Formula;
-type Values = Map<Place, Json | undefined>;
+export type Values = Map<Place, Json | undefined>;
 
 const formulasOf = (claims: readonly Literal[]): Formula[] =>
   (claims as Claim[]).map(({ formula }) => formula);
@@ -56,13 +56,22 @@ export class Prover {
     return request;
   }
 
-  /** Whether `find` would give a request. Making one plain is most of the work, and is spared. */
+  /**
+   * As `find`, for a request that nobody will read. Making one plain is most of the work, and is spared.
+   * The search starts from `guesses`, and leaves the request's values there for the next.
+   */
+  findRough(goal: Formula, guesses: Values = new Map()): JsonObject | undefined {
+    const build = (fields: Claim[][]): JsonObject => {
+      const values = this.valuesOf(fields);
+      for (const [place, value] of values) if (value !== undefined) guesses.set(place, value);
+      return requestOf(values);
+    };
+    const [request] = this.search(goal, build, () => ALWAYS, guesses);
+    return request;
+  }
+
   isPossible(goal: Formula): boolean {
-    return !this.search(
-      goal,
-      () => ({}),
-      () => ALWAYS,
-    ).next().done;
+    return this.findRough(goal) !== undefined;
   }
 
   /** As `find`, again and again. After each request, those of which `alike` is true are no longer wanted. */
@@ -74,6 +83,7 @@ export class Prover {
     first: Formula,
     build: (fields: Claim[][], goal: Formula) => JsonObject | undefined,
     alike: Likeness,
+    guesses?: Values,
   ): Generator<JsonObject> {
     const solver = new Solver(this.atoms.formulas, this.budget);
     let goal = first;
@@ -81,12 +91,14 @@ export class Prover {
     for (const lemma of solver.nodes().flatMap((node) => this.lemmas.get(node) ?? []))
       if (lemma.every((formula) => solver.mentions(formula))) solver.forbid(lemma);
     const doubts: string[] = [];
-    for (let cube = solver.solve(); cube && doubts.length < MAX_DOUBTS; cube = solver.solve()) {
+    const next = () => solver.solve(guesses && this.agreementWith(guesses));
+    for (let cube = next(); cube && doubts.length < MAX_DOUBTS; cube = next()) {
       const fields = groupBy(this.claimsOf(cube), ({ atom }) => atom.place);
       const failures = fields.map((claims) => this.solve(claims)).filter((solution) => 'failure' in solution);
       const lemmas = failures
         .filter(({ failure }) => failure === 'impossible')
         .map(({ core }) => formulasOf(core));
+      if (guesses) for (const { core } of failures) this.guessAgain(core as Claim[], guesses);
       if (lemmas.length > 0) {
         for (const lemma of lemmas) {
           const newest = lemma.reduce((left, right) => Math.max(left, right), NEVER);
@@ -130,6 +142,26 @@ export class Prover {
     }
   }
 
+  /**
+   * Gives a field a value that meets all but one of the claims that clash. Without one to keep to, the solver
+   * would learn pair by pair that the field cannot equal a hundred names at once.
+   */
+  private guessAgain(core: readonly Claim[], guesses: Values): void {
+    if (core.length < 2) return;
+    const { place } = core[0]!.atom;
+    const dropped = core.findLast((claim) => satisfies(guesses.get(place), [claim])) ?? core.at(-1);
+    guesses.set(place, this.valueFor(core.filter((claim) => claim !== dropped)));
+  }
+
+  private agreementWith(guesses: Values): Preference | undefined {
+    if (guesses.size === 0) return undefined;
+    const truthOf = this.atoms.formulas.evaluator(
+      (atom) => (atom && guesses.has(atom.place) ? atom.holds(guesses.get(atom.place)) : undefined),
+      this.budget,
+    );
+    return (formula) => truthOf(formula) !== false;
+  }
+
   private claimsOf(cube: readonly Formula[]): Claim[] {
     this.budget.spend(8 * cube.length);
     return cube
@@ -144,13 +176,18 @@ export class Prover {
     return memo(this.solutions, String(formulasOf(claims)), () => solveField(claims, this.strings));
   }
 
+  private valueFor(claims: readonly Claim[], otherwise?: Json): Json | undefined {
+    const solution = claims.length > 0 ? this.solve(claims) : { value: undefined };
+    return 'value' in solution ? solution.value : otherwise;
+  }
+
+  private valuesOf(fields: Claim[][]): Values {
+    return new Map(fields.map((claims) => [claims[0]!.atom.place, this.valueFor(claims)]));
+  }
+
   /** The request for fields that can all be solved, less whatever the goal turns out not to need. */
   private plainest(fields: Claim[][], goal: Formula, confirms: Confirmation): JsonObject | undefined {
-    const valueFor = (claims: readonly Claim[], otherwise?: Json): Json | undefined => {
-      const solution = claims.length > 0 ? this.solve(claims) : { value: undefined };
-      return 'value' in solution ? solution.value : otherwise;
-    };
-    const values: Values = new Map(fields.map((claims) => [claims[0]!.atom.place, valueFor(claims)]));
+    const values = this.valuesOf(fields);
     const first = requestOf(values);
     const adopts = (place: Place, value: Json | undefined): boolean => {
       const before = values.get(place);
@@ -164,7 +201,7 @@ export class Prover {
       if (adopts(place, undefined)) continue;
       for (const needless of claims.filter(({ wanted, atom }) => wanted && atom.is !== 'kind')) {
         const fewer = claims.filter((claim) => claim !== needless);
-        if (adopts(place, valueFor(fewer, values.get(place)))) claims = fewer;
+        if (adopts(place, this.valueFor(fewer, values.get(place)))) claims = fewer;
       }
       const value = values.get(place);
       if (place.usualKind === Kind.list && typeof value === 'string') adopts(place, [value]);
@@ -178,11 +215,8 @@ export class Prover {
         (holder, key) => (isObject(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined),
         request,
       );
-    return this.atoms.formulas.evaluate(
-      goal,
-      (atom) => atom?.holds(valueAt(atom.place)) ?? false,
-      this.budget,
-    );
+    const holds = (atom: Atom | undefined): boolean => atom?.holds(valueAt(atom.place)) ?? false;
+    return this.atoms.formulas.evaluator(holds, this.budget)(goal)!;
   }
 }
 

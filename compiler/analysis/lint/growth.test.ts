@@ -1,4 +1,5 @@
 import { afterEach, expect, it, vi } from 'vitest';
+import { Field } from '../../../vm/request.js';
 import { compile, lint } from '../../node.js';
 import { Budget } from '../budget.js';
 
@@ -33,6 +34,12 @@ const pack = (count, zones = []) =>
     ],
   });
 
+const runtimePack = (conditions) =>
+  JSON.stringify({
+    version: 1,
+    risk_factors: conditions.map((when, at) => ({ id: `F${at}`, name: 'f', when })),
+  });
+
 const paths = (count) =>
   JSON.stringify({
     hushspec: '1.0.0',
@@ -53,9 +60,31 @@ it.each([
     80,
     (count) => pack(count, ['not (owner exists)']),
   ],
+  [
+    'a runtime pack with a field for each',
+    320,
+    (count) => runtimePack(times(count, (at) => `effect.f${at} == "v"`)),
+  ],
+  [
+    'a runtime pack that shares its fields',
+    80,
+    (count) =>
+      runtimePack(times(count, (at) => `effect.f${at % 10} == "v${at}" and effect.n${at % 3} > ${at}`)),
+  ],
   ['paths with exceptions', 20, paths],
 ])('takes about twice the steps for twice the rules of %s', (_, count, policyOf) => {
   expect(stepsOf(policyOf(2 * count)) / stepsOf(policyOf(count))).toBeLessThan(2.4);
+});
+
+it('runs the program once for all the factors that one request can hit', () => {
+  const runsFor = (count) => {
+    const { bytes } = compile(runtimePack(times(count, (at) => `effect.f${at} == "v"`)));
+    const reads = vi.spyOn(Field.prototype, 'findIn');
+    reads.mockClear();
+    lint(bytes);
+    return reads.mock.calls.length / count;
+  };
+  expect(runsFor(80) / runsFor(40)).toBeLessThan(1.2);
 });
 
 it('finds an entry that is shadowed from far away in a long list', () => {

@@ -9,8 +9,9 @@ import type { Diagram } from '../logic/diagrams.js';
 import { type Formula, not } from '../logic/formulas.js';
 import { groupBy } from '../memo.js';
 import { Model } from '../model.js';
-import type { Prover } from '../prover.js';
+import type { Prover, Values } from '../prover.js';
 import type { Loaded } from '../side.js';
+import { combined } from './combined.js';
 import type { Check, Flaw } from './finding.js';
 import { Guards } from './guards.js';
 
@@ -45,14 +46,19 @@ function rulesOf(image: Image): NamedRule[] {
   }));
 }
 
-/** Whether the decision is the rule's own or, for a rule that gives no outcome, selects it or lists it as hit. */
-function speaks(decision: Decision, { rule, outcomes, isProfile }: NamedRule): boolean {
-  if (outcomes.length > 0) return decision.matched_rule === rule;
-  if (isProfile) return `extensions.origins.profiles.${decision.origin_profile}` === rule;
-  return Object.values(decision).some(
-    (member) => Array.isArray(member) && member.some((hit) => isObject(hit) && hit.id === rule),
+/** The rules that a decision speaks for: its own and, of those that give no outcome, any that it selects or lists. */
+function speakersIn(decision: Decision, rules: ReadonlyMap<unknown, NamedRule>): NamedRule[] {
+  const listed = Object.values(decision).flatMap((member) =>
+    Array.isArray(member) ? member.filter(isObject) : [],
   );
+  return [
+    [rules.get(decision.matched_rule)].filter((own) => own?.outcomes.length),
+    [rules.get(`extensions.origins.profiles.${decision.origin_profile}`)].filter((each) => each?.isProfile),
+    listed.map(({ id }) => rules.get(id)).filter((each) => each && isOnlyListed(each)),
+  ].flat() as NamedRule[];
 }
+
+const isOnlyListed = ({ outcomes, isProfile }: NamedRule): boolean => outcomes.length === 0 && !isProfile;
 
 /**
  * Checks that each wanted rule can be reached and, if it gives an outcome, can win.
@@ -78,37 +84,45 @@ export function reachChecks(
   const conditionOf = ({ sites }: NamedRule, depth?: number): Formula =>
     formulas.any(sites.map((pc) => guards.around(pc, depth)));
 
+  const heard = new Set<NamedRule>();
+  /** Those whose own condition nothing meets. */
+  const unmet = new Set<NamedRule>();
+  function listenTo(request: JsonObject): Decision {
+    const decision = program.decide(request);
+    for (const speaker of speakersIn(decision, rules)) heard.add(speaker);
+    return decision;
+  }
+
   /** Meets the rule's own condition, and then avoids whichever rule took the example, without a look at the rest. */
-  function isHeard(named: NamedRule): boolean {
+  function tryExamples(named: NamedRule): void {
     const rivals = new Set<NamedRule | undefined>([named]);
+    const guesses: Values = new Map();
     for (let goal = conditionOf(named, 1); rivals.size <= MAX_EXAMPLES; ) {
-      const request = prover.find(goal);
-      if (!request) break;
-      const decision = program.decide(request);
-      if (speaks(decision, named)) return true;
-      const rival = rules.get(decision.matched_rule!);
-      if (rivals.has(rival)) break;
+      const request = prover.findRough(goal, guesses);
+      if (!request && rivals.size === 1) unmet.add(named);
+      if (!request) return;
+      const rival = rules.get(listenTo(request).matched_rule!);
+      if (heard.has(named) || rivals.has(rival)) return;
       rivals.add(rival);
       goal = formulas.and(goal, rival ? not(conditionOf(rival, 1)) : conditionOf(named));
     }
-    return false;
   }
 
   function flawOf(named: NamedRule): Flaw | undefined {
-    let heard = false;
     // An example that cannot be made proves nothing either way.
-    prover.attempt(() => {
-      heard = isHeard(named);
-    });
-    if (heard) return undefined;
+    if (!heard.has(named)) prover.attempt(() => tryExamples(named));
+    if (heard.has(named)) return undefined;
 
     const { rule, sites, outcomes, isProfile } = named;
     const example = exampleOf(rule);
-    if (example && speaks(program.decide(example), named)) return undefined;
+    if (example) listenTo(example);
+    if (heard.has(named)) return undefined;
+    // The branches around a rule mostly show that it is out of reach, without a walk over all the code.
+    const isShutIn = unmet.has(named) || (isOnlyListed(named) && !prover.isPossible(conditionOf(named)));
     const reached = () => whenReadable(model.reaches(new Set(sites)));
     const wins = () => whenReadable(diagrams.map(model.outcome, (outcome) => outcomes.includes(outcome)));
-    if (prover.isPossible(outcomes.length > 0 ? wins() : reached())) return undefined;
-    const request = example ?? prover.find(reached());
+    if (!isShutIn && prover.isPossible(outcomes.length > 0 ? wins() : reached())) return undefined;
+    const request = example ?? (isShutIn ? undefined : prover.find(reached()));
     if (!request) return { kind: 'never_fires', message: 'no request can reach it' };
     const winner = program.decide(request)[isProfile ? 'origin_profile' : 'matched_rule'];
     return {
@@ -118,5 +132,12 @@ export function reachChecks(
     };
   }
 
+  // A run takes time for every rule, so each is made to serve as many as it can.
+  prover.attempt(() => {
+    const examples = wanted
+      .filter(isOnlyListed)
+      .map((named) => prover.findRough(conditionOf(named, 1)) ?? {});
+    for (const request of combined(examples)) listenTo(request);
+  });
   return wanted.map((named) => ({ rule: named.rule, source: named.source, run: () => flawOf(named) }));
 }

@@ -1,6 +1,7 @@
 import { type Budget, Undecided } from '../budget.js';
 import { memo } from '../memo.js';
 import { ALWAYS, type Formula, type Formulas, isNegated, NEVER, not } from './formulas.js';
+import { recurse, Split } from './recursion.js';
 
 const MAX_NODES = 2 ** 20;
 const MAX_REMEMBERED = 2 ** 18;
@@ -57,15 +58,28 @@ export class Diagrams {
     return level !== LEAF && no.level === LEAF && yes.level === LEAF;
   }
 
-  choose<Value>(test: Diagram<boolean>, ifTrue: Diagram<Value>, ifFalse: Diagram<Value>): Diagram<Value> {
-    if (test.level === LEAF || ifTrue === ifFalse) return test.value ? ifTrue : ifFalse;
-    const level = Math.min(test.level, ifTrue.level, ifFalse.level);
-    const below = (side: Side) =>
-      this.choose(at(test, level, side), at(ifTrue, level, side), at(ifFalse, level, side));
-    const make = () => this.node(level, below('no'), below('yes'));
-    if (level < Math.min(ifTrue.level, ifFalse.level) && this.isOneCondition(test)) return make();
-    if (this.chosen.size === MAX_REMEMBERED) this.chosen.clear();
-    return memo(this.chosen, `${test.id} ${ifTrue.id} ${ifFalse.id}`, make) as Diagram<Value>;
+  choose<Value>(...choice: Choice<Value>): Diagram<Value> {
+    return recurse<Choice<Value>, Diagram<Value>>(choice, ([test, ifTrue, ifFalse]) => {
+      if (test.level === LEAF || ifTrue === ifFalse) return test.value ? ifTrue : ifFalse;
+      const level = Math.min(test.level, ifTrue.level, ifFalse.level);
+      if (level < Math.min(ifTrue.level, ifFalse.level) && this.isOneCondition(test))
+        return test.yes.value ? this.node(level, ifFalse, ifTrue) : this.node(level, ifTrue, ifFalse);
+      if (this.chosen.size >= MAX_REMEMBERED) this.chosen.clear();
+      const key = `${test.id} ${ifTrue.id} ${ifFalse.id}`;
+      const below = (side: Side): Choice<Value> => [
+        at(test, level, side),
+        at(ifTrue, level, side),
+        at(ifFalse, level, side),
+      ];
+      return (
+        (this.chosen.get(key) as Diagram<Value>) ??
+        new Split(
+          below('no'),
+          below('yes'),
+          (no, yes) => memo(this.chosen, key, () => this.node(level, no, yes)) as Diagram<Value>,
+        )
+      );
+    });
   }
 
   zip<Left, Right, Value>(
@@ -74,14 +88,17 @@ export class Diagrams {
     combine: (left: Left, right: Right) => Value,
   ): Diagram<Value> {
     const known = new Map<number, Diagram<Value>>();
-    const visit = (left: Diagram<Left>, right: Diagram<Right>): Diagram<Value> =>
-      memo(known, left.id * MAX_NODES + right.id, () => {
-        const level = Math.min(left.level, right.level);
-        if (level === LEAF) return this.leaf(combine(left.value, right.value));
-        const below = (side: Side) => visit(at(left, level, side), at(right, level, side));
-        return this.node(level, below('no'), below('yes'));
-      });
-    return visit(first, second);
+    type Pair = [Diagram<Left>, Diagram<Right>];
+    return recurse<Pair, Diagram<Value>>([first, second], ([left, right]) => {
+      const key = left.id * MAX_NODES + right.id;
+      const level = Math.min(left.level, right.level);
+      if (level === LEAF) return memo(known, key, () => this.leaf(combine(left.value, right.value)));
+      const below = (side: Side): Pair => [at(left, level, side), at(right, level, side)];
+      return (
+        known.get(key) ??
+        new Split(below('no'), below('yes'), (no, yes) => memo(known, key, () => this.node(level, no, yes)))
+      );
+    });
   }
 
   map<From, To>(diagram: Diagram<From>, change: (value: From) => To): Diagram<To> {
@@ -98,35 +115,39 @@ export class Diagrams {
   /** Puts a diagram in the place of each leaf. */
   flatMap<From, To>(diagram: Diagram<From>, change: (value: From) => Diagram<To>): Diagram<To> {
     const known = new Map<Diagram<From>, Diagram<To>>();
-    const visit = (node: Diagram<From>): Diagram<To> =>
-      memo(known, node, () =>
-        node.level === LEAF
-          ? change(node.value)
-          : this.choose(
-              this.node(node.level, this.leaf(false), this.leaf(true)),
-              visit(node.yes),
-              visit(node.no),
-            ),
+    return recurse<Diagram<From>, Diagram<To>>(diagram, (node) => {
+      if (node.level === LEAF) return memo(known, node, () => change(node.value));
+      const test = () => this.node(node.level, this.leaf(false), this.leaf(true));
+      return (
+        known.get(node) ??
+        new Split(node.yes, node.no, (yes, no) => memo(known, node, () => this.choose(test(), yes, no)))
       );
-    return visit(diagram);
+    });
   }
 
   formula(diagram: Diagram<boolean>): Formula {
-    if (diagram.level === LEAF) return diagram.value ? ALWAYS : NEVER;
-    return memo(this.translated, diagram, () => {
-      const { formulas } = this;
-      const condition = this.conditions.get(diagram.level)!.formula;
-      const [no, yes] = [this.formula(diagram.no), this.formula(diagram.yes)];
-      if (no === ALWAYS) return formulas.or(not(condition), yes);
-      if (yes === ALWAYS) return formulas.or(condition, no);
-      const ways = [formulas.and(not(condition), no), formulas.and(condition, yes)];
-      // The solver tries the shorter way first, which makes for a simpler witness.
-      return formulas.any(diagram.yes.depth < diagram.no.depth ? ways.reverse() : ways);
+    const { translated } = this;
+    return recurse<Diagram<boolean>, Formula>(diagram, (node) => {
+      if (node.level === LEAF) return node.value ? ALWAYS : NEVER;
+      return (
+        translated.get(node) ??
+        new Split(node.no, node.yes, (no, yes) => memo(translated, node, () => this.branching(node, no, yes)))
+      );
     });
   }
 
   needRoomFor(nodes: number): void {
     if (this.count + nodes > MAX_NODES) throw new Undecided('the rules combine in too many ways');
+  }
+
+  private branching(diagram: Diagram<boolean>, no: Formula, yes: Formula): Formula {
+    const { formulas } = this;
+    const condition = this.conditions.get(diagram.level)!.formula;
+    if (no === ALWAYS) return formulas.or(not(condition), yes);
+    if (yes === ALWAYS) return formulas.or(condition, no);
+    const ways = [formulas.and(not(condition), no), formulas.and(condition, yes)];
+    // The solver tries the shorter way first, which makes for a simpler witness.
+    return formulas.any(diagram.yes.depth < diagram.no.depth ? ways.reverse() : ways);
   }
 
   private node<Value>(level: number, no: Diagram<Value>, yes: Diagram<Value>): Diagram<Value> {
@@ -148,6 +169,7 @@ export class Diagrams {
   }
 }
 
+type Choice<Value> = [test: Diagram<boolean>, ifTrue: Diagram<Value>, ifFalse: Diagram<Value>];
 type Side = 'no' | 'yes';
 
 function at<Value>(diagram: Diagram<Value>, level: number, side: Side): Diagram<Value> {

@@ -4,6 +4,8 @@ import { memo } from '../memo.js';
 /** Twice the index of a node, plus one if it is negated. A node is an atom or the conjunction of two formulas. */
 export type Formula = number;
 
+type Truth = boolean | undefined;
+
 export const NEVER: Formula = 0;
 export const ALWAYS: Formula = 1;
 
@@ -46,19 +48,31 @@ export class Formulas<Atom> {
     return not(this.all(formulas.map(not)));
   }
 
-  evaluate(goal: Formula, holds: (atom: Atom) => boolean, budget: Budget): boolean {
-    const known = new Map([[nodeOf(NEVER), false]]);
-    const visit = (formula: Formula): boolean => {
-      const node = nodeOf(formula);
-      const value = memo(
-        known,
-        node,
-        () => this.parts[node]?.every(visit) ?? holds(this.atoms.get(node) as Atom),
-      );
-      return value !== isNegated(formula);
+  /** Tells whether formulas are true, or `undefined` where that turns on atoms that `holds` leaves open. */
+  evaluator(holds: (atom: Atom) => Truth, budget: Budget): (goal: Formula) => Truth {
+    const known = new Map<number, Truth>([[nodeOf(NEVER), false]]);
+    const truthOf = (formula: Formula): Truth => {
+      const truth = known.get(nodeOf(formula));
+      return truth === undefined ? truth : truth !== isNegated(formula);
     };
-    const result = visit(goal);
-    budget.spend(4 * known.size);
-    return result;
+    const isPending = (formula: Formula): boolean => !known.has(nodeOf(formula));
+    return (goal) => {
+      for (const pending = [goal]; isPending(goal); ) {
+        const node = nodeOf(pending.at(-1)!);
+        const parts = this.parts[node];
+        const isFalse = parts?.some((part) => truthOf(part) === false);
+        const next = isFalse ? undefined : parts?.find(isPending);
+        if (next !== undefined) pending.push(next);
+        else {
+          budget.spend(4);
+          known.set(
+            node,
+            parts ? !isFalse && truthOf(parts[0]) && truthOf(parts[1]) : holds(this.atoms.get(node) as Atom),
+          );
+          pending.pop();
+        }
+      }
+      return truthOf(goal);
+    };
   }
 }

@@ -1,9 +1,12 @@
+import { boundsUpTo } from '../../../vm/automata/ranges.js';
 import type { Budget } from '../budget.js';
 import { memo } from '../memo.js';
 import { ALWAYS, type Formula, type Formulas, isNegated, nodeOf, not } from './formulas.js';
 
 /** At least one of these holds. The first two are watched. */
 type Clause = Formula[];
+
+export type Preference = (formula: Formula) => boolean;
 
 interface Variable {
   /** Whichever of the node and its negation holds, if either does yet. */
@@ -27,11 +30,11 @@ export class Solver {
   /** By node. A small goal must not pay for all the formulas that there are. */
   private readonly variables = new Map<number, Variable>();
   private readonly trail: Formula[] = [];
-  /** Where each decision stands in the trail. */
-  private readonly decisions: number[] = [];
+  /** Where each decision stands in the trail, and what has been taken from `open` since. */
+  private readonly decisions: { readonly at: number; readonly closed: Formula[] }[] = [];
   private propagated = 0;
-  /** The false conjunctions with no false part, in as much of the trail as has been examined. */
-  private open: Formula[] = [];
+  /** Among these, oldest first, are the false conjunctions with no false part in the trail so far examined. */
+  private readonly open: Formula[] = [];
   private examined = 0;
   private refuted = false;
 
@@ -79,13 +82,16 @@ export class Solver {
     else this.watch(clause);
   }
 
-  /** Atoms and negated atoms that together make the goals hold, or `undefined` if there are none. */
-  solve(): Formula[] | undefined {
+  /**
+   * Atoms and negated atoms that together make the goals hold, or `undefined` if there are none.
+   * Where there is a choice, what `isPromising` rejects is tried last.
+   */
+  solve(isPromising: Preference = () => true): Formula[] | undefined {
     while (!this.refuted) {
       const conflict = this.propagate();
       if (conflict && this.decisions.length === 0) this.refuted = true;
       else if (conflict) this.learn(conflict);
-      else if (!this.decide()) return this.solution();
+      else if (!this.decide(isPromising)) return this.solution();
     }
     return undefined;
   }
@@ -144,18 +150,34 @@ export class Solver {
    * Finds a false conjunction with no false part, and makes one false. The newest goes first, so the way through
    * the program is chosen before the ways to meet its conditions, many of which it then settles.
    */
-  private decide(): boolean {
+  private decide(isPromising: Preference): boolean {
     const { parts } = this.formulas;
+    const { open } = this;
     const isOpen = (formula: Formula): boolean =>
       isNegated(formula) && parts[nodeOf(formula)]?.some((part) => this.holds(not(part))) === false;
-    this.budget.spend(this.open.length + this.trail.length - this.examined);
-    this.open = [...this.open, ...this.trail.slice(this.examined)].filter(isOpen);
+    this.budget.spend(this.trail.length - this.examined);
+    this.reopen(this.trail.slice(this.examined).filter(isOpen));
     this.examined = this.trail.length;
-    if (this.open.length === 0) return false;
-    const newest = this.open.reduce((left, right) => Math.max(left, right));
-    this.decisions.push(this.trail.length);
-    this.assign(not(parts[nodeOf(newest)]![0]), undefined);
-    return true;
+    for (let newest = open.at(-1); newest !== undefined; newest = open.at(-1)) {
+      if (this.holds(newest) && isOpen(newest)) {
+        this.decisions.push({ at: this.trail.length, closed: [] });
+        const ways = parts[nodeOf(newest)]!.map(not);
+        this.assign(ways.find(isPromising) ?? ways[0]!, undefined);
+        return true;
+      }
+      open.pop();
+      this.decisions.at(-1)?.closed.push(newest);
+    }
+    return false;
+  }
+
+  private reopen(conjunctions: Formula[]): void {
+    const { open } = this;
+    this.budget.spend(conjunctions.length);
+    for (const formula of conjunctions.sort((left, right) => left - right)) {
+      const at = boundsUpTo(open, formula);
+      if (open[at - 1] !== formula) open.splice(at, 0, formula);
+    }
   }
 
   /** Resolves the conflict back to its first unique implication point, and asserts the clause that results. */
@@ -186,11 +208,11 @@ export class Solver {
 
   private backtrack(level: number): void {
     if (this.decisions.length <= level) return;
-    for (const formula of this.trail.splice(this.decisions[level]!)) this.variable(formula).holds = undefined;
-    this.decisions.length = level;
+    const undone = this.decisions.splice(level);
+    for (const formula of this.trail.splice(undone[0]!.at)) this.variable(formula).holds = undefined;
     this.propagated = this.trail.length;
-    this.open = [];
-    this.examined = 0;
+    this.examined = this.trail.length;
+    this.reopen(undone.flatMap(({ closed }) => closed).filter((formula) => this.holds(formula)));
   }
 
   private solution(): Formula[] {
