@@ -4,7 +4,7 @@ import { Document } from './documents/document.js';
 import type { Source } from './documents/problems.js';
 import { parseSyntax } from './documents/syntax.js';
 import type { CompileOptions } from './format.js';
-import { MAX_EXTENDS_HOPS } from './limits.js';
+import { MAX_CHAIN_BYTES, MAX_EXTENDS_HOPS } from './limits.js';
 
 /** How one format's documents name their bases. */
 export interface Inheritance {
@@ -17,13 +17,20 @@ export interface Inheritance {
   builtinName(reference: string): string | undefined;
 }
 
+let validating: readonly Document[] | undefined;
+
+/** The chain to which the document being validated belongs, so that a schema can hold it all to one limit. */
+export const chainBeingValidated = (): object | undefined => validating;
+
+const bytesIn = ({ text }: Source): number => new TextEncoder().encode(text).length;
+
 /** A document and its bases, bases first. */
 export function followExtends(leaf: Document, inheritance: Inheritance, options: CompileOptions): Document[] {
   const chain = [leaf];
   const at = [inheritance.key];
   const identity = ({ file, name }: Source): string => file ?? name;
-  for (let child = leaf; ; ) {
-    const reference = inheritance.baseOf(child);
+  for (let child = leaf, bytes = 0; ; ) {
+    const reference = baseOfLast(chain, inheritance);
     if (reference === undefined) return chain.reverse();
     if (chain.length > MAX_EXTENDS_HOPS) {
       child.refuse(at, `the chain of bases is longer than the limit of ${MAX_EXTENDS_HOPS}`, {
@@ -35,8 +42,20 @@ export function followExtends(leaf: Document, inheritance: Inheritance, options:
       const names = [...chain.map(({ source }) => source.name), base.name];
       child.refuse(at, `the bases form a cycle: ${names.join(' -> ')}`, { code: 'cycle' });
     }
+    bytes += bytesIn(child.source);
+    if (bytes + bytesIn(base) > MAX_CHAIN_BYTES)
+      child.refuse(at, 'the document and its bases are together larger than the limit of 2 MiB');
     child = new Document(parseSyntax(base), inheritance.dialect);
     chain.push(child);
+  }
+}
+
+function baseOfLast(chain: readonly Document[], inheritance: Inheritance): string | undefined {
+  validating = chain;
+  try {
+    return inheritance.baseOf(chain.at(-1)!);
+  } finally {
+    validating = undefined;
   }
 }
 

@@ -98,6 +98,37 @@ it('adds up the lists of one document, and starts again with the next', () => {
   expect(() => hashPolicy(policyOf(1))).not.toThrow();
 });
 
+/** Hashes the last of `length` documents, each of which extends the one before. */
+function hashChain(length, documentOf, opened = []) {
+  const sourceAt = (at) => ({
+    name: `${at}`,
+    text: JSON.stringify(documentOf(at > 0 ? `${at - 1}` : undefined)),
+  });
+  return hashPolicy(sourceAt(length - 1), { open: (name) => opened.push(name) && sourceAt(Number(name)) });
+}
+
+it.each([
+  (globs, base) => ({ extends: base, guards: { egress_allowlist: { additional_allow: globs } } }),
+  (globs, base) => ({ $extends: base, config_rules: { egress_allowlist: globs } }),
+])('adds up the globs of a document and its bases: %#', (policyOf) => {
+  const documentOf = (base) => policyOf(Array(20).fill('{a,b}'.repeat(8) + 'c'.repeat(56)), base);
+  const opened = [];
+  expect(() => hashChain(33, documentOf, opened)).toThrow('limit of 2097152 characters');
+  expect(opened).toHaveLength(6);
+  expect(() => hashChain(2, documentOf)).not.toThrow();
+});
+
+it.each([{ hushspec: '1.0.0' }, { guards: {} }])(
+  'adds up the bytes of a document and its bases: %j',
+  (marks) => {
+    const documentOf = (base) => ({ ...marks, extends: base, description: 'é'.repeat(500_000) });
+    const opened = [];
+    expect(() => hashChain(33, documentOf, opened)).toThrow('limit of 2 MiB');
+    expect(opened).toHaveLength(2);
+    expect(() => hashChain(2, documentOf)).not.toThrow();
+  },
+);
+
 it.each(['', 'abc', '{a,b}cd', 'x{a,,bc}y{d,ef}'])('measures %j without expanding it', (glob) => {
   expect(expandedLength(glob)).toBe(expandBraces(glob).join('').length);
 });
