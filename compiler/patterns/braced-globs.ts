@@ -9,10 +9,13 @@ const totals = new WeakMap<object, number>();
 
 /** A list of globs that may have `{a,b}`. It is measured first, since parsing writes out every alternative. */
 export function bracedGlobs(parse: (glob: string) => unknown) {
+  let isChecked = false;
   return v.pipe(
     v.array(v.unknown()),
     v.rawCheck(({ dataset, config, addIssue }) => {
-      if (!dataset.typed || dataset.value.length === 0) return;
+      // A parse that is not `check`'s merges valid documents, and shares its configuration with every other such parse.
+      isChecked = config.message === undefined;
+      if (isChecked || !dataset.typed || dataset.value.length === 0) return;
       const policy = chainBeingValidated() ?? config;
       let total = totals.get(policy) ?? 0;
       for (const glob of dataset.value) if (typeof glob === 'string') total += expandedLength(glob);
@@ -22,6 +25,6 @@ export function bracedGlobs(parse: (glob: string) => unknown) {
         message: `takes the policy's globs past the limit of ${MAX_EXPANDED_CHARACTERS} characters, with alternatives written out`,
       });
     }),
-    v.array(parsedBy(parse)),
+    v.array(parsedBy((glob) => isChecked || parse(glob))),
   );
 }

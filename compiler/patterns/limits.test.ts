@@ -118,6 +118,11 @@ it.each([
   expect(() => hashChain(2, documentOf)).not.toThrow();
 });
 
+it("counts a base's globs once, however many children inherit them", () => {
+  const config_rules = { egress_allowlist: Array(20).fill('{a,b}'.repeat(8) + 'c'.repeat(56)) };
+  expect(() => hashChain(33, (base) => (base ? { $extends: base } : { config_rules }))).not.toThrow();
+});
+
 it.each([{ hushspec: '1.0.0' }, { guards: {} }])(
   'adds up the bytes of a document and its bases: %j',
   (marks) => {
