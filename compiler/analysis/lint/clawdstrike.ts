@@ -33,6 +33,11 @@ export function clawdstrikeChecks({ guards }: Clawdstrike, prover: Prover): Chec
   }
   const patterns = entries('forbidden_path', 'patterns', (text) => glob(inAnyHome(text)));
   const exceptions = entries('forbidden_path', 'exceptions', glob);
+  // In a shell line, `~/` stands only for itself.
+  const mayShadow = (other: Entry, entry: Entry): boolean =>
+    !(guards.shell_command.enabled && guards.shell_command.enforce_forbidden_paths) ||
+    !other.text.startsWith('~/') ||
+    entry.text.startsWith('~/');
   const secrets = (guards.secret_leak.enabled ? guards.secret_leak.patterns : [])
     .toSorted((left, right) => SEVERITIES.indexOf(right.severity) - SEVERITIES.indexOf(left.severity))
     .map(({ name, pattern }) => ({
@@ -42,7 +47,7 @@ export function clawdstrikeChecks({ guards }: Clawdstrike, prover: Prover): Chec
     }));
   return listChecks(
     [
-      ...forbiddenLists(patterns, exceptions),
+      ...forbiddenLists(patterns, exceptions).map((list) => ({ ...list, mayShadow })),
       pathAllowlist(entries('path_allowlist', 'file_access_allow', glob), READ, patterns, exceptions),
       pathAllowlist(entries('path_allowlist', 'file_write_allow', glob), WRITE, patterns, exceptions),
       pathAllowlist(entries('path_allowlist', 'patch_allow', glob), PATCH, patterns, exceptions),

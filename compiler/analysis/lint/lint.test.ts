@@ -146,6 +146,24 @@ guards:
   ]);
 });
 
+it('keeps a Clawdstrike path that only a pattern below `~` covers, where shell lines are read for it', () => {
+  const policy = (shell_command) =>
+    JSON.stringify({
+      version: '1.2.0',
+      guards: { shell_command, forbidden_path: { patterns: ['~/a/*', '**/a/b', '~/a/c'] } },
+    });
+  const shadowed = (...indices) => indices.map((at) => `shadowed guards.forbidden_path.patterns[${at}]`);
+  expect(summary(lint(policy({})))).toEqual(shadowed(2));
+  expect(summary(lint(policy({ enforce_forbidden_paths: false })))).toEqual(shadowed(1, 2));
+});
+
+it('accepts a limit for one call that only several effects can pass', () => {
+  const pack = (risk_factors) => JSON.stringify({ version: 1, budget: { per_call: 5 }, risk_factors });
+  const deleting = pack([{ id: 'D', name: 'd', weight: 3, when: 'effect.verb == "delete"' }]);
+  expect([lint(deleting), lint(compile(deleting).bytes)]).toEqual([[], []]);
+  expect(summary(lint(pack([])))).toEqual(['never_fires budget.per_call']);
+});
+
 const PACK = `version: 1
 red_zones:
   - {id: A, name: a, message: m, when: x > 5}

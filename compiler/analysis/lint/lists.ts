@@ -35,6 +35,8 @@ export interface List {
     readonly kind: Flaw['kind'];
     readonly complaint: string;
   };
+  /** False where the list has a further use, in which `other` may match less than `entry`. */
+  mayShadow?(other: Entry, entry: Entry): boolean;
   /** What the author of an entry that matches nothing seems to have meant. */
   meant?(text: string): JsonObject;
 }
@@ -96,16 +98,18 @@ export function listChecks(lists: readonly List[], prover: Prover): Check[] {
   /** A few of the eligible `others` that between them match all that the entry does, if they do. */
   function coverOf(
     entry: Entry,
+    example: JsonObject,
     others: readonly Entry[],
     isEligible: Eligibility = () => true,
   ): Entry[] | undefined {
-    for (const cover: Entry[] = []; ; ) {
-      const request = prover.find(formulas.and(matching(entry), not(formulas.any(cover.map(matching)))));
-      if (!request) return cover;
+    const cover: Entry[] = [];
+    for (let request: JsonObject | undefined = example; request; ) {
       const other = hitsAmong(others, request).find(isEligible);
       if (!other) return undefined;
       cover.push(other);
+      request = prover.find(formulas.and(matching(entry), not(formulas.any(cover.map(matching)))));
     }
+    return cover;
   }
 
   /** Whether one of `others` matches something that the entry does. Mostly one matches its `example`. */
@@ -117,7 +121,7 @@ export function listChecks(lists: readonly List[], prover: Prover): Check[] {
   }
 
   function flawOf(entry: Entry, list: List, isRival: Eligibility): Flaw | undefined {
-    const { action, overruledBy, needs, meant } = list;
+    const { action, overruledBy, needs, meant, mayShadow = () => true } = list;
     const found = prover.find(matching(entry));
     const flaw = (kind: Flaw['kind'], complaint: string, example = found): Flaw => ({
       kind,
@@ -129,10 +133,10 @@ export function listChecks(lists: readonly List[], prover: Prover): Check[] {
       return flaw('never_fires', `can never match${why}`, meant?.(entry.text));
     }
     if (needs && !overlaps(entry, found, needs.entries)) return flaw(needs.kind, needs.complaint);
-    const overruling = overruledBy && coverOf(entry, overruledBy.entries);
+    const overruling = overruledBy && coverOf(entry, found, overruledBy.entries);
     if (overruling && !overlaps(entry, found, overruledBy.exceptions ?? NONE))
       return flaw(overruledBy.kind, `is always overruled by ${named(overruling)}`);
-    const cover = coverOf(entry, list.entries, isRival);
+    const cover = coverOf(entry, found, list.entries, (other) => isRival(other) && mayShadow(other, entry));
     return cover && flaw('shadowed', `matches nothing that is not matched by ${named(cover)}`);
   }
 

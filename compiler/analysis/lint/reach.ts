@@ -72,7 +72,10 @@ export function reachChecks(
 ): Check[] {
   const image = decode(bytes);
   const rules = new Map(rulesOf(image).map((named) => [named.rule, named]));
-  const wanted = [...rules.values()].filter(isWanted);
+  // The guard holds the sum over a call's effects to this limit, so no one request need pass it.
+  const isSummed = ({ rule }: NamedRule): boolean =>
+    rule === 'budget.per_call' && [...rules.values()].some(isOnlyListed);
+  const wanted = [...rules.values()].filter((named) => isWanted(named) && !isSummed(named));
   if (wanted.length === 0) return [];
 
   const model = new Model(image, prover);
