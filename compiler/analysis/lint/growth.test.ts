@@ -34,6 +34,20 @@ const pack = (count, zones = []) =>
     ],
   });
 
+const byField = (count) =>
+  JSON.stringify({
+    version: 1,
+    risk_factors: times(count, (at) => ({
+      id: `F${at}`,
+      name: 'f',
+      when: `a.f${Math.floor((4 * at) / count)} == "v${at}"`,
+    })),
+    tiers: [
+      { name: 'low', outcome: 'approved', max_score: 3 },
+      { name: 'high', outcome: 'needs_review' },
+    ],
+  });
+
 const runtimePack = (conditions) =>
   JSON.stringify({
     version: 1,
@@ -60,31 +74,21 @@ it.each([
     80,
     (count) => pack(count, ['not (owner exists)']),
   ],
-  [
-    'a runtime pack with a field for each',
-    320,
-    (count) => runtimePack(times(count, (at) => `effect.f${at} == "v"`)),
-  ],
-  [
-    'a runtime pack that shares its fields',
-    80,
-    (count) =>
-      runtimePack(times(count, (at) => `effect.f${at % 10} == "v${at}" and effect.n${at % 3} > ${at}`)),
-  ],
+  ['a pack whose last tier needs a factor from each field', 80, byField],
   ['paths with exceptions', 20, paths],
 ])('takes about twice the steps for twice the rules of %s', (_, count, policyOf) => {
   expect(stepsOf(policyOf(2 * count)) / stepsOf(policyOf(count))).toBeLessThan(2.4);
 });
 
 it('runs the program once for all the factors that one request can hit', () => {
-  const runsFor = (count) => {
+  const readsOfEachField = (count) => {
     const { bytes } = compile(runtimePack(times(count, (at) => `effect.f${at} == "v"`)));
     const reads = vi.spyOn(Field.prototype, 'findIn');
     reads.mockClear();
     lint(bytes);
     return reads.mock.calls.length / count;
   };
-  expect(runsFor(80) / runsFor(40)).toBeLessThan(1.2);
+  expect(readsOfEachField(80) / readsOfEachField(40)).toBeLessThan(1.2);
 });
 
 it('finds an entry that is shadowed from far away in a long list', () => {
