@@ -17,11 +17,6 @@ export interface Inheritance {
   builtinName(reference: string): string | undefined;
 }
 
-let validating: readonly Document[] | undefined;
-
-/** The chain to which the document being validated belongs, so that a schema can hold it all to one limit. */
-export const chainBeingValidated = (): object | undefined => validating;
-
 const bytesIn = ({ text }: Source): number => new TextEncoder().encode(text).length;
 
 /** A document and its bases, bases first. */
@@ -30,7 +25,7 @@ export function followExtends(leaf: Document, inheritance: Inheritance, options:
   const at = [inheritance.key];
   const identity = ({ file, name }: Source): string => file ?? name;
   for (let child = leaf, bytes = 0; ; ) {
-    const reference = baseOfLast(chain, inheritance);
+    const reference = inheritance.baseOf(child);
     if (reference === undefined) return chain.reverse();
     if (chain.length > MAX_EXTENDS_HOPS) {
       child.refuse(at, `the chain of bases is longer than the limit of ${MAX_EXTENDS_HOPS}`, {
@@ -47,15 +42,6 @@ export function followExtends(leaf: Document, inheritance: Inheritance, options:
       child.refuse(at, 'the document and its bases are together larger than the limit of 2 MiB');
     child = new Document(parseSyntax(base), inheritance.dialect);
     chain.push(child);
-  }
-}
-
-function baseOfLast(chain: readonly Document[], inheritance: Inheritance): string | undefined {
-  validating = chain;
-  try {
-    return inheritance.baseOf(chain.at(-1)!);
-  } finally {
-    validating = undefined;
   }
 }
 

@@ -5,6 +5,7 @@ import type { Syntax } from './documents/syntax.js';
 import type { CompileOptions, Format, Policy } from './format.js';
 import { formatOf } from './formats.js';
 import { hashOf } from './hash.js';
+import { startCountingGlobs } from './patterns/braced-globs.js';
 
 export interface ReadPolicy extends Policy {
   readonly format: Format;
@@ -16,6 +17,7 @@ export interface ReadPolicy extends Policy {
 export function readPolicy(syntax: Syntax, options: CompileOptions = {}): ReadPolicy {
   const { source } = syntax;
   const format = formatOf(syntax);
+  startCountingGlobs();
   const policy = format.read(new Document(syntax, format.dialect), options);
   const hash = policy.chain?.at(-1)?.hop.contentHash ?? hashOf(policy.canonical);
   const hop = { source: source.name, file: source.file, contentHash: hash, ownHash: hash, pinned: false };

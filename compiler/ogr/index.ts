@@ -1,4 +1,3 @@
-import * as v from 'valibot';
 import { isObject } from '../../vm/json.js';
 import { YAML_1_2 } from '../documents/dialects.js';
 import type { Document } from '../documents/document.js';
@@ -58,16 +57,21 @@ const alone = oncePer((document: Document) => {
 
 const baseOf = (document: Document): string | undefined => alone(document).$extends;
 
-function resolve(documents: readonly Document[]): Ogr {
-  const { $extends: _base, ...policy } =
-    documents.length === 1 ? alone(documents[0]!) : v.parse(ogrSchema, documents.map(written).reduce(merge));
+function resolve([base, ...children]: readonly Document[]): Ogr {
+  const { $extends: _base, ...policy } = children.reduce(
+    (merged, child) => merge(merged, written(child), alone(child)),
+    alone(base!),
+  );
   return policy;
 }
 
-/** Mappings merge, and anything else is replaced. */
-function merge(base: unknown, child: unknown): unknown {
-  if (!isObject(base) || !isObject(child)) return child;
-  const merged = Object.entries(child).map(([key, member]) => [key, merge(base[key], member)]);
+/** Mappings merge, and anything else is replaced. Of the child, `filled` has defaults, which replace nothing. */
+function merge<Value>(base: Value, child: unknown, filled: Value): Value {
+  if (!isObject(base) || !isObject(child) || !isObject(filled)) return filled;
+  const merged = Object.entries(child).map(([key, member]) => [
+    key,
+    merge(Object.hasOwn(base, key) ? base[key] : undefined, member, filled[key]),
+  ]);
   return { ...base, ...Object.fromEntries(merged) };
 }
 
