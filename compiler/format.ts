@@ -44,8 +44,6 @@ export interface Policy<Resolved = unknown> {
 export interface Format<Resolved = unknown> {
   readonly name: string;
   readonly dialect: Dialect;
-  /** What only this format has: a top-level `key`, a `key.inner` below one, or a value's start, `key=start`. */
-  readonly marks: readonly string[];
   /** All its top-level keys, by which a document that lacks its mark still gets this format's messages. */
   readonly keys: readonly string[];
   /** Throws `PolicyError` with all that is wrong. */

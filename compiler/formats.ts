@@ -9,17 +9,37 @@ import { hashimori } from './packs/index.js';
 import { pbp } from './pbp/index.js';
 import { tealTiger } from './tealtiger/index.js';
 
-const FORMATS: readonly Format[] = [hushspec, pbp, clawdstrike, tealTiger, hashimori, ogr];
+/**
+ * What only each format has: a top-level `key`, a `key.inner` below one, or a value's start, `key=start`.
+ * They stand here so that a command starts no front end but the one that it needs.
+ */
+const MARKS = new Map<Format, string[]>([
+  [hushspec, ['hushspec']],
+  [pbp, ['pbp']],
+  [clawdstrike, ['guards', 'custom_guards', 'posture', 'origins', 'broker', 'extends=clawdstrike:']],
+  [
+    tealTiger,
+    [
+      ...['file_policy', 'command_policy', 'secret_scan'],
+      // PBP has `files` too, and a rule pack may have `commands`.
+      ...['files.read_allowlist', 'files.read_denylist', 'files.write_allowlist', 'files.write_denylist'],
+      ...['commands.allowlist', 'commands.denylist', 'commands.block_network_access'],
+    ],
+  ],
+  [hashimori, ['red_zones', 'risk_factors', 'tiers', 'rewrites', 'pack']],
+  [ogr, ['config_rules', '$extends', 'composition', 'content_rules', 'command_rules']],
+]);
 
 /** Tells the format from the top-level keys. */
 export function formatOf(syntax: Syntax): Format {
+  const formats = [...MARKS.keys()];
   const keys = topKeys(syntax);
   const overlap = (format: Format): number => format.keys.filter((key) => keys.includes(key)).length;
   const format =
-    FORMATS.find(({ marks }) => marks.some((mark) => hasMark(syntax, mark))) ??
-    FORMATS.filter((each) => overlap(each) > 0).sort((left, right) => overlap(right) - overlap(left))[0];
+    formats.find((each) => MARKS.get(each)!.some((mark) => hasMark(syntax, mark))) ??
+    formats.filter((each) => overlap(each) > 0).sort((left, right) => overlap(right) - overlap(left))[0];
   if (format) return format;
-  const marks = FORMATS.map(({ marks: [mark] }) => `\`${mark}\``).join(', ');
+  const marks = [...MARKS.values()].map(([mark]) => `\`${mark}\``).join(', ');
   const message = syntax.root
     ? `not a policy: expected a mapping with one of the keys ${marks}`
     : 'the document is empty';

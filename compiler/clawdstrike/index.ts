@@ -16,7 +16,6 @@ import { type Clawdstrike, clawdstrikeSchema, type Written } from './schema.js';
 export const clawdstrike: Format<Clawdstrike> = {
   name: 'clawdstrike',
   dialect: YAML_1_2,
-  marks: ['guards', 'custom_guards', 'posture', 'origins', 'broker', 'extends=clawdstrike:'],
   keys: Object.keys(clawdstrikeSchema.entries),
 
   read(leaf, options) {

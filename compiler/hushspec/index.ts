@@ -8,7 +8,6 @@ import { settingsOf } from './settings.js';
 export const hushspec: Format<HushSpec> = {
   name: 'hushspec',
   dialect: HUSHSPEC_DIALECT,
-  marks: ['hushspec'],
   keys: Object.keys(hushspecSchema.entries),
 
   read(leaf, options) {

@@ -18,7 +18,6 @@ const TEXT_EVENTS = { user_input: { verb: 'none' }, model_output: { verb: 'none'
 export const ogr: Format<Ogr> = {
   name: 'ogr',
   dialect: YAML_1_2,
-  marks: ['config_rules', '$extends', 'composition', 'content_rules', 'command_rules'],
   keys: Object.keys(ogrSchema.entries),
 
   read(leaf, options) {

@@ -9,7 +9,6 @@ import { SETTINGS } from './schema-runtime.js';
 export const hashimori: Format<Pack> = {
   name: 'hashimori',
   dialect: PYYAML,
-  marks: ['red_zones', 'risk_factors', 'tiers', 'rewrites', 'pack'],
   keys: Object.keys(packSchema.entries),
   addsUp: true,
 

@@ -7,7 +7,6 @@ import { type Pbp, pbpSchema } from './schema.js';
 export const pbp: Format<Pbp> = {
   name: 'pbp',
   dialect: { aliases: false, numbers: 'integers', jsonOnly: true },
-  marks: ['pbp'],
   keys: Object.keys(pbpSchema.entries),
 
   read(document) {

@@ -15,13 +15,6 @@ const COST_PER_CALL_USD = 0.002;
 export const tealTiger: Format<TealTiger> = {
   name: 'tealtiger',
   dialect: PYYAML,
-  // PBP has `files` too, and a rule pack may have `commands`.
-  marks: [
-    ...Object.values(ALIASES),
-    ...(['files', 'commands'] as const).flatMap((alias) =>
-      Object.keys(tealTigerSchema.entries[alias].wrapped.entries).map((key) => `${alias}.${key}`),
-    ),
-  ],
   keys: Object.keys(tealTigerSchema.entries).filter((key) => key !== 'commands'),
 
   read(document) {
