@@ -7,9 +7,10 @@ import { INSTRUCTION_BYTES } from './opcodes.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
-/** Reads a container. Nothing in the result points into `bytes`, and nothing in it is verified yet. */
-export function decode(bytes: Uint8Array): Image {
-  if (!(ArrayBuffer.isView(bytes) && hasMagic(bytes))) throw new InvalidProgram('header', 'not a .pvm file');
+/** Reads a container. Nothing in the result points into `source`, and nothing in it is verified yet. */
+export function decode(source: Uint8Array | ArrayBuffer): Image {
+  const bytes = new Uint8Array(source);
+  if (!hasMagic(bytes)) throw new InvalidProgram('header', 'not a .pvm file');
   if (bytes.length > MAX_PROGRAM_BYTES) throw new InvalidProgram('size', 'larger than the limit of 16 MiB');
   let at: number = MAGIC.length;
   let parts = 0;
@@ -100,7 +101,7 @@ export function decode(bytes: Uint8Array): Image {
       case Tag.natural:
         return integer();
       case Tag.double: {
-        const number = new DataView(bytes.buffer).getFloat64(bytes.byteOffset + take(8), true);
+        const number = new DataView(bytes.buffer).getFloat64(take(8), true);
         return Number.isFinite(number) ? number : malformed('a number is not finite');
       }
       case Tag.string:

@@ -66,3 +66,15 @@ it('lets the strictest of several policies win, and names it', () => {
   expect(read('/opt/a')).toMatchObject({ decision: 'deny', source: 'box' });
   expect(read('/srv/a')).toMatchObject({ decision: 'allow', source: 'box' });
 });
+
+it('loads an ArrayBuffer, as `fetch` gives one, and a view into a larger one', () => {
+  const { bytes } = compileFile('builtin:baseline');
+  const expected = load(bytes).explain({});
+  const padded = Uint8Array.from([0, 0, 0, ...bytes]);
+  for (const source of [padded.slice(3).buffer, padded.subarray(3)])
+    expect(load(source).explain({})).toEqual(expected);
+});
+
+it.each([undefined, null, 'policy.pvm', {}])('says that %j is no program', (source) => {
+  expect(() => load(source)).toThrow('not a .pvm file');
+});

@@ -19,7 +19,10 @@ export interface LoadOptions {
 }
 
 /** Verifies a compiled program and readies it to run. Throws `InvalidProgram`. */
-export function load(bytes: Uint8Array, { cacheBytes = DEFAULT_CACHE_BYTES }: LoadOptions = {}): Program {
+export function load(
+  bytes: Uint8Array | ArrayBuffer,
+  { cacheBytes = DEFAULT_CACHE_BYTES }: LoadOptions = {},
+): Program {
   const image = decode(bytes);
   verify(image);
   const { code, constants } = image;
