@@ -56,7 +56,7 @@ export const REGISTER_FILES = ['v', 'n', 'm', 't'] as const;
 export type RegisterFile = (typeof REGISTER_FILES)[number];
 
 /** What an operand needs of the constant that it indexes. */
-export const CONSTANT_TYPES = [
+const CONSTANT_TYPES = [
   'data',
   'scalar',
   'number',

@@ -14,6 +14,8 @@ import { printed } from './output.js';
 import { judgeDatabaseWork, workOn } from './project.js';
 import { transferFiles } from './transfer.js';
 
+const isSwitch = (word: string): boolean => word[0] === '-';
+
 const SETUID = /^0?[4-7][0-7]{3}$|(?:^|[ua,][go]*)[+=][rwxX]*s/;
 
 const SHARED_BRANCH =
@@ -95,12 +97,8 @@ export function perform(invocation: Invocation, { description, path, values, res
     if (typeof result === 'string') output = result;
   }
   if (description.reports) writeReports(call);
-  if (description.operands?.startsWith('target'))
-    judgeDatabaseWork(
-      call,
-      name,
-      args.filter((word) => word[0] === '-'),
-    );
+  // A task runner's operands have been judged as tasks, and its switches may name one too.
+  if (description.operands?.startsWith('target')) judgeDatabaseWork(call, name, args.filter(isSwitch));
   if (description.tags && (lifting.disk.writes.count > 0 || call.cwd !== lifting.disk.workspace))
     checkProjectTool(call);
   if (has(call, 'source')) transferFiles(call, valuesOf(call, 'source'), valuesOf(call, 'destination')[0]);

@@ -1,6 +1,6 @@
 import { COMPUTED, hasHole } from '../holes.js';
 import { holdsSecret } from '../secrets.js';
-import { type Call, valuesOf } from './call.js';
+import { type Call, has, valuesOf } from './call.js';
 
 // An edit in place leaves text that is not known, unless it only puts some plain text in the place of other.
 
@@ -32,12 +32,19 @@ export function substitutionOf(call: Call): ((text: string) => string) | undefin
 const WHOLE_SUBSTITUTION = /\bs([/|#,@:])(?:(?:\\.|(?!\1)[^\\]){0,500}\1){2}/g;
 const KEEPS_NO_TEXT = /^\s*(?:(?:1,\$|\/(?:\^|\$|\.\*?)\/)?\s*d|s(\W)\^?\.\*\$?\1\1g?|1?Q)\s*(?:[;\n]|$)/;
 
-/** Whether a `sed` prints nothing of any text, as when `-n` is left beside `-i`. In place, it overwrites. */
+/** Each of its rules has an action, so none prints by default. */
+const ONLY_ACTIONS = /^(?:\s*0\s*|[^;\n{]*\{.*\}\s*)$/s;
+
+/** Whether a filter prints nothing of any text, as when `-n` is left beside `-i`. In place, it overwrites. */
 export function printsNothing(call: Call): boolean {
-  const scripts = valuesOf(call, 'sed');
-  const isQuiet = call.args.some((word) => /^-(?:[Ersuz]*n|-quiet$|-silent$)/.test(word));
-  if (!isQuiet) return scripts.some((script) => KEEPS_NO_TEXT.test(script));
-  return scripts.length > 0 && !/p(?![a-z])/i.test(scripts.join('\n').replace(WHOLE_SUBSTITUTION, ''));
+  const scripts = valuesOf(call, 'sed', 'awk', 'code');
+  const script = scripts.join('\n');
+  if (scripts.length === 0 || script.length > MAX_SCRIPT) return false;
+  if (has(call, 'awk')) return !script.includes('print') && ONLY_ACTIONS.test(script);
+  const isQuiet = call.args.some((word) => /^-(?:[Ersuzalw\d]*n|-quiet$|-silent$)/.test(word));
+  if (has(call, 'code')) return isQuiet && !/print|say|puts|write/.test(script);
+  if (isQuiet) return !/p(?![a-z])/i.test(script.replace(WHOLE_SUBSTITUTION, ''));
+  return scripts.some((each) => KEEPS_NO_TEXT.test(each));
 }
 
 /** What `s/old/new/` or `/old/d` looks for. */
