@@ -13,7 +13,7 @@ import { tealTiger } from './tealtiger/index.js';
  * What only each format has: a top-level `key`, a `key.inner` below one, or a value's start, `key=start`.
  * They stand here so that a command starts no front end but the one that it needs.
  */
-const MARKS = new Map<Format, string[]>([
+export const MARKS = new Map<Format, string[]>([
   [hushspec, ['hushspec']],
   [pbp, ['pbp']],
   [clawdstrike, ['guards', 'custom_guards', 'posture', 'origins', 'broker', 'extends=clawdstrike:']],

@@ -8,7 +8,7 @@ const ROLES =
   destination unpack patch search include exclude url host remote package body header send listed command shell line
   argument method preload task recipe perl code program module package-script package-binary variable setting revision
   discard branch mode process awk sed awk-file sed-file sql project target target-or-input field template repository git-folder
-  member image filter for-each`.split(/\s+/);
+  member image filter for-each stored patch-text`.split(/\s+/);
 
 const operands = parsedBy((text) => {
   const wrong = text.split(' ').find((role) => text !== '' && !ROLES.includes(role.replace(/\*$/, '')));

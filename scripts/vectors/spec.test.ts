@@ -2,13 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { FIELD_DEFAULTS, OMITTED_GUARDS } from '../../compiler/clawdstrike/defaults.js';
-import { clawdstrike } from '../../compiler/clawdstrike/index.js';
-import { hushspec } from '../../compiler/hushspec/index.js';
+import { MARKS } from '../../compiler/formats.js';
 import { assemble, canonicalPolicy } from '../../compiler/index.js';
-import { ogr } from '../../compiler/ogr/index.js';
-import { hashimori } from '../../compiler/packs/index.js';
-import { pbp } from '../../compiler/pbp/index.js';
-import { tealTiger } from '../../compiler/tealtiger/index.js';
 import { CONDITIONS } from '../../vm/errors.js';
 import { StateKind, Tag } from '../../vm/image.js';
 import { load } from '../../vm/index.js';
@@ -60,7 +55,7 @@ describe('the specification', () => {
   });
 
   it('lists the keys by which each format is told', () => {
-    const expected = [hushspec, pbp, clawdstrike, tealTiger, hashimori, ogr].map(({ name, marks, keys }) => [
+    const expected = [...MARKS].map(([{ name, keys }, marks]) => [
       name,
       marks.join(', '),
       keys.filter((key) => !marks.includes(key)).join(', '),
