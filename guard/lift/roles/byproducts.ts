@@ -18,17 +18,19 @@ function filesAt({ lifting }: Call, path: string): string[] {
   );
 }
 
-/** `sed -i.bak` and `perl -i.bak` keep the old text. A star in the suffix stands for the file's name. */
-export function backUpEdited(call: Call, path: string): void {
-  const { lifting, cwd, args } = call;
-  for (const [at, word] of args.entries()) {
+/** `sed -i.bak` and `perl -i.bak` keep the old text. */
+export function backupSuffixes({ args }: Call): string[] {
+  return args.flatMap((word, at) => {
     const attached = /^(?:-[a-dg-zE\d]*?i|--i[\w-]*=)(.+)/s.exec(word)?.[1];
-    const suffix = word === '-i' ? /^\.\w+$/.exec(args[at + 1] ?? '')?.[0] : attached;
-    if (!suffix) continue;
-    for (const file of filesAt(call, path)) {
-      const backup = suffix.includes('*') ? suffix.replaceAll('*', () => file) : file + suffix;
-      touch(lifting, backup, cwd, { access: 'write' });
-    }
+    return (word === '-i' ? /^\.\w+$/.exec(args[at + 1] ?? '')?.[0] : attached) ?? [];
+  });
+}
+
+/** A star in the suffix stands for the file's name. */
+export function backUpEdited(call: Call, path: string, suffix: string): void {
+  for (const file of filesAt(call, path)) {
+    const backup = suffix.includes('*') ? suffix.replaceAll('*', () => file) : file + suffix;
+    touch(call.lifting, backup, call.cwd, { access: 'write' });
   }
 }
 

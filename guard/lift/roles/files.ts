@@ -3,13 +3,13 @@ import { isSecretStore } from '../files/places.js';
 import { needles } from '../files/search.js';
 import type { NameFilter } from '../files/selection.js';
 import { touch } from '../files/touch.js';
-import { ACCESSES, type Access, usageOf } from '../files/use.js';
+import { ACCESSES, type Access, type Use, usageOf } from '../files/use.js';
 import { COMPUTED, hasHole, isSelections } from '../holes.js';
 import { isUrl, reach } from '../network.js';
 import { liftPatch } from '../patch.js';
 import { holdsSecret } from '../secrets.js';
 import { scriptText } from '../shell/programs.js';
-import { backUpEdited } from './byproducts.js';
+import { backUpEdited, backupSuffixes } from './byproducts.js';
 import { type Call, has, type Roles, valuesOf } from './call.js';
 import { enterMember, judgeTask, workOn, workOnRepository } from './project.js';
 import { addedCredential, printsNothing, substitutionOf } from './substitution.js';
@@ -27,21 +27,42 @@ export function filterOf(call: Call): NameFilter {
 export const soughtBy = (call: Call): string[] | undefined =>
   call.description.inverts ? undefined : needles(valuesOf(call, 'search'));
 
-function accessToInput(call: Call): Access {
-  if (call.description.inPlace) return printsNothing(call) ? 'write' : 'edit';
-  return call.description.summarises ? 'digest' : 'read';
+/** What a command does to each file that it changes in place. */
+interface Edit extends Pick<Use, 'access' | 'rewrite' | 'patch'> {
+  isFormatting: boolean;
+  backups: string[];
+}
+
+const edits = new WeakMap<Call, Edit>();
+
+/** Worked out once, since it looks at every argument and a command may name thousands of files. */
+function editOf(call: Call): Edit {
+  const known = edits.get(call);
+  if (known) return known;
+  const { tags, attached } = call.description;
+  const isFormatting = tags?.includes('project_exec') ?? false;
+  const edit: Edit = {
+    access: printsNothing(call) ? 'write' : 'edit',
+    rewrite: isFormatting ? undefined : substitutionOf(call),
+    patch: addedCredential(call)?.replace(/^/gm, '+'),
+    isFormatting,
+    backups: attached ? backupSuffixes(call) : [],
+  };
+  edits.set(call, edit);
+  return edit;
 }
 
 export function useFile(call: Call, path: string, given: Access): void {
   const { lifting, cwd, description } = call;
-  const access = given === 'read' ? accessToInput(call) : given;
+  const edit = given === 'read' && description.inPlace ? editOf(call) : undefined;
+  const access = edit?.access ?? (given === 'read' && description.summarises ? 'digest' : given);
   const use = usageOf({ access, recursive: description.recursive && access !== 'write' });
   if (call.name === 'git') use.tags = [`git_${call.path[0]}`];
-  if (description.inPlace && given === 'read') {
-    if (description.tags?.includes('project_exec')) use.tags = ['formatted'];
-    else use.rewrite = substitutionOf(call);
-    use.patch = addedCredential(call)?.replace(/^/gm, '+');
-    if (description.attached) backUpEdited(call, path);
+  if (edit) {
+    if (edit.isFormatting) use.tags = ['formatted'];
+    use.rewrite = edit.rewrite;
+    use.patch = edit.patch;
+    for (const suffix of edit.backups) backUpEdited(call, path, suffix);
   }
   if (access === 'read') {
     use.needles = soughtBy(call);

@@ -63,6 +63,7 @@ const LOSING_SWITCH =
 /** What a program does to a database is not followed, so on a line about one these words may name a task. */
 export function judgeDatabaseWork(call: Invocation, program: string, words: string[]): void {
   if (words.length === 0 || !ABOUT_DATABASE.test([program, ...call.args].join(' '))) return;
+  const isDatabaseTool = ABOUT_DATABASE.test(program);
   for (const word of words)
-    if (word[0] !== '-' || LOSING_SWITCH.test(word) || ABOUT_DATABASE.test(program)) judgeTask(call, word);
+    if (isDatabaseTool || word[0] !== '-' || LOSING_SWITCH.test(word)) judgeTask(call, word);
 }
