@@ -4,7 +4,7 @@ import { Document } from './documents/document.js';
 import type { Source } from './documents/problems.js';
 import { parseSyntax } from './documents/syntax.js';
 import type { CompileOptions } from './format.js';
-import { MAX_CHAIN_BYTES, MAX_EXTENDS_HOPS } from './limits.js';
+import { bytesIn, MAX_CHAIN_BYTES, MAX_EXTENDS_HOPS } from './limits.js';
 
 /** How one format's documents name their bases. */
 export interface Inheritance {
@@ -17,14 +17,12 @@ export interface Inheritance {
   builtinName(reference: string): string | undefined;
 }
 
-const bytesIn = ({ text }: Source): number => new TextEncoder().encode(text).length;
-
 /** A document and its bases, bases first. */
 export function followExtends(leaf: Document, inheritance: Inheritance, options: CompileOptions): Document[] {
   const chain = [leaf];
   const at = [inheritance.key];
   const identity = ({ file, name }: Source): string => file ?? name;
-  for (let child = leaf, bytes = 0; ; ) {
+  for (let child = leaf, bytes = bytesIn(leaf.source.text); ; ) {
     const reference = inheritance.baseOf(child);
     if (reference === undefined) return chain.reverse();
     if (chain.length > MAX_EXTENDS_HOPS) {
@@ -37,8 +35,8 @@ export function followExtends(leaf: Document, inheritance: Inheritance, options:
       const names = [...chain.map(({ source }) => source.name), base.name];
       child.refuse(at, `the bases form a cycle: ${names.join(' -> ')}`, { code: 'cycle' });
     }
-    bytes += bytesIn(child.source);
-    if (bytes + bytesIn(base) > MAX_CHAIN_BYTES)
+    bytes += bytesIn(base.text);
+    if (bytes > MAX_CHAIN_BYTES)
       child.refuse(at, 'the document and its bases are together larger than the limit of 2 MiB');
     child = new Document(parseSyntax(base), inheritance.dialect);
     chain.push(child);

@@ -13,3 +13,6 @@ export const MAX_REGEX_SIZE = 50_000;
 export const MAX_EXPANDED_CHARACTERS = 2 * MAX_DOCUMENT_BYTES;
 /** For one automaton. */
 export const MAX_STATES = 1_000_000;
+
+/** Limits in bytes are on UTF-8. */
+export const bytesIn = (text: string): number => new TextEncoder().encode(text).length;

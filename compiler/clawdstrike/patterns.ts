@@ -2,7 +2,7 @@ import { type Ranges, union } from '../../vm/automata/ranges.js';
 import { nfc } from '../../vm/primitives/text.js';
 import { CONTENT } from '../ir/action.js';
 import { any, type Condition, matches } from '../ir/expressions.js';
-import { MAX_REGEX_BYTES } from '../limits.js';
+import { bytesIn, MAX_REGEX_BYTES } from '../limits.js';
 import {
   anyOf,
   char,
@@ -118,7 +118,7 @@ export function checkForbiddenGlob(glob: string): void {
   pathPattern(glob);
   const source = wordRegex(glob);
   // Only a class or its length can spoil that regex, and parsing it is the larger part of reading a policy.
-  if (glob.includes('[') || new TextEncoder().encode(source).length > MAX_REGEX_BYTES) parseRegex(source);
+  if (glob.includes('[') || bytesIn(source) > MAX_REGEX_BYTES) parseRegex(source);
 }
 
 function classRegex(token: string): string {

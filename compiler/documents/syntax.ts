@@ -1,6 +1,6 @@
 import { Composer, CST, Lexer, type ParsedNode, Parser } from 'yaml';
 import type { JsonObject } from '../../vm/json.js';
-import { MAX_DOCUMENT_BYTES, MAX_DOCUMENT_DEPTH, MAX_DOCUMENT_NODES } from '../limits.js';
+import { bytesIn, MAX_DOCUMENT_BYTES, MAX_DOCUMENT_DEPTH, MAX_DOCUMENT_NODES } from '../limits.js';
 import { plainJson } from './plain-json.js';
 import { PolicyError, Positions, type Problem, type Source } from './problems.js';
 
@@ -20,10 +20,7 @@ export interface Syntax {
 }
 
 export function parseSyntax(source: Source): Syntax {
-  if (
-    source.text.length > MAX_DOCUMENT_BYTES ||
-    new TextEncoder().encode(source.text).length > MAX_DOCUMENT_BYTES
-  ) {
+  if (source.text.length > MAX_DOCUMENT_BYTES || bytesIn(source.text) > MAX_DOCUMENT_BYTES) {
     throw new PolicyError([new Positions(source.name, '').problem(0, TOO_LARGE)]);
   }
   const text = source.text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');

@@ -1,6 +1,6 @@
 import { EmbeddedActionsParser, type IToken } from 'chevrotain';
 import { type Ranges, union } from '../../vm/automata/ranges.js';
-import { MAX_REGEX_BYTES, MAX_REGEX_SIZE } from '../limits.js';
+import { bytesIn, MAX_REGEX_BYTES, MAX_REGEX_SIZE } from '../limits.js';
 import { char, choice, type Pattern, sequence, sizeOf } from './pattern.js';
 import { HUSHSPEC_REGEX, type RegexDialect } from './regex-dialects.js';
 import { RegexMeaning, refusal } from './regex-meaning.js';
@@ -85,7 +85,7 @@ let parser: RegexParser | undefined;
 
 /** Throws an error that says what is wrong, worded to follow the name of the field. */
 export function parseRegex(source: string, dialect: RegexDialect = HUSHSPEC_REGEX): Pattern {
-  if (new TextEncoder().encode(source).length > MAX_REGEX_BYTES) {
+  if (bytesIn(source) > MAX_REGEX_BYTES) {
     throw new Error(`is longer than the limit of ${MAX_REGEX_BYTES} bytes for a regex`);
   }
   const [group = '', flags = ''] = /^\(\?([ims]+)\)/.exec(source) ?? [];

@@ -18,6 +18,14 @@ function stepsOf(policy) {
   return steps;
 }
 
+const factors = (count, conditionAt) =>
+  times(count, (at) => ({ id: `F${at}`, name: 'f', when: conditionAt(at) }));
+
+const tiers = (max_score) => [
+  { name: 'low', outcome: 'approved', max_score },
+  { name: 'high', outcome: 'needs_review' },
+];
+
 const pack = (count, zones = []) =>
   JSON.stringify({
     version: 1,
@@ -27,32 +35,19 @@ const pack = (count, zones = []) =>
       message: 'm',
       when,
     })),
-    risk_factors: times(count, (at) => ({ id: `F${at}`, name: 'f', when: `a.f${at % 8} == "v${at}"` })),
-    tiers: [
-      { name: 'low', outcome: 'approved', max_score: 2 },
-      { name: 'high', outcome: 'needs_review' },
-    ],
+    risk_factors: factors(count, (at) => `a.f${at % 8} == "v${at}"`),
+    tiers: tiers(2),
   });
 
 const byField = (count) =>
   JSON.stringify({
     version: 1,
-    risk_factors: times(count, (at) => ({
-      id: `F${at}`,
-      name: 'f',
-      when: `a.f${Math.floor((4 * at) / count)} == "v${at}"`,
-    })),
-    tiers: [
-      { name: 'low', outcome: 'approved', max_score: 3 },
-      { name: 'high', outcome: 'needs_review' },
-    ],
+    risk_factors: factors(count, (at) => `a.f${Math.floor((4 * at) / count)} == "v${at}"`),
+    tiers: tiers(3),
   });
 
-const runtimePack = (conditions) =>
-  JSON.stringify({
-    version: 1,
-    risk_factors: conditions.map((when, at) => ({ id: `F${at}`, name: 'f', when })),
-  });
+const runtimePack = (count) =>
+  JSON.stringify({ version: 1, risk_factors: factors(count, (at) => `effect.f${at} == "v"`) });
 
 const paths = (count) =>
   JSON.stringify({
@@ -82,7 +77,7 @@ it.each([
 
 it('runs the program once for all the factors that one request can hit', () => {
   const readsOfEachField = (count) => {
-    const { bytes } = compile(runtimePack(times(count, (at) => `effect.f${at} == "v"`)));
+    const { bytes } = compile(runtimePack(count));
     const reads = vi.spyOn(Field.prototype, 'findIn');
     reads.mockClear();
     lint(bytes);

@@ -18,6 +18,7 @@ const INSTALLS_GLOBALLY: CommandDescription = {
 };
 /** What it prints for `eval` only puts its own programs on the PATH. */
 const SETS_UP_SHELL: CommandDescription = { prints: 'nothing' };
+const COMPOSER_SCRIPTS: CommandTable = { 'test lint analyse format check': { tags: ['project_exec'] } };
 const SCRIPT_OPTIONS = {
   '-C --prefix --dir --cwd': 'folder',
   '-w --workspace --filter -F': 'member',
@@ -185,8 +186,8 @@ export const packageCommands = (): CommandTable => ({
       'show info validate dump-autoload dumpautoload outdated remove why why-not depends licenses diagnose check-platform-reqs':
         'text*',
       'audit search': QUERIES,
-      'test lint analyse format check': { tags: ['project_exec'] },
-      'run run-script': { subcommands: { 'test lint analyse format check': { tags: ['project_exec'] } } },
+      ...COMPOSER_SCRIPTS,
+      'run run-script': { subcommands: COMPOSER_SCRIPTS },
     },
   },
   'nvm fnm pyenv rbenv rustup asdf mise': {
