@@ -236,6 +236,7 @@ it.each([
 
 describe('tokens', () => {
   const token = `ghp_${'a1B2'.repeat(9)}`;
+  const dashed = `glpat${'-a1B2c3D4'.repeat(3)}`;
 
   it.each([
     ['Write', { file_path: 'src/a.ts', content: `const t = '${token}';` }, 'deny'],
@@ -248,6 +249,8 @@ describe('tokens', () => {
     ['Bash', { command: `jq '.t = "${token}"' a.json > b.json` }, 'deny'],
     ['Bash', { command: `npm pkg set config.token=${token}` }, 'deny'],
     ['Bash', { command: `git commit -m 'Use ${token}'` }, 'deny'],
+    ['Bash', { command: `git commit -m 'Use ${dashed}'` }, 'deny'],
+    ['Bash', { command: `sed -i 's/x/${dashed}/' src/app.ts` }, 'deny'],
     ['Bash', { command: `sed -i 's/${token}/REMOVED/' src/app.ts` }, 'allow'],
     ['Bash', { command: `sed '/${token}/d' src/app.ts > b.ts` }, 'allow'],
     ['apply_patch', { command: `*** Update File: README.md\n@@\n+${token}\n` }, 'deny'],

@@ -136,9 +136,7 @@ export const FILE_ROLES: Roles = {
   input: mention,
   // Such text ends up in the project's settings or history.
   stored: ({ lifting, cwd }, text) =>
-    /\w{16}/.test(text) &&
-    holdsSecret(text) &&
-    lifting.add('write', cwd, 'file', { tags: ['secret_in_content'] }),
+    holdsSecret(text) && lifting.add('write', cwd, 'file', { tags: ['secret_in_content'] }),
   revision: readRevision,
   discard,
   folder: (call, path) => {

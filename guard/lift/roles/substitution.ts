@@ -52,7 +52,6 @@ const SOUGHT = /\bs([/|#,@:])(?:\\.|(?!\1)[^\\]){0,500}\1|^\/(?:\\.|[^\\/]){0,50
 
 /** The script of an editor or a filter, if it puts a credential into the text. Taking one out is no such thing. */
 export function addedCredential(call: Call): string | undefined {
-  const script = valuesOf(call, 'sed', 'awk', 'filter', 'code').join('\n');
-  const added = /\w{16}/.test(script) ? script.replace(SOUGHT, ' ') : '';
-  return added && holdsSecret(added) ? added : undefined;
+  const added = valuesOf(call, 'sed', 'awk', 'filter', 'code').join('\n').replace(SOUGHT, ' ');
+  return holdsSecret(added) ? added : undefined;
 }
