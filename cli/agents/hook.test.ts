@@ -351,6 +351,14 @@ describe("from the person's terminal", () => {
     expect(both()).toEqual([because('approval'), because('approval')]);
   });
 
+  it('takes an approval for each of two hooks that have the same options', () => {
+    const { run, hook } = setUp();
+    const both = () => [1, 2].map(() => hook('codex', claude('frobnicate')).stdout);
+    for (const denial of both()) run(['approve', /incident ([\w-]+)/.exec(denial)[1]]);
+    expect(both()).toEqual(['', '']);
+    expect(both()).toEqual([because('approval'), because('approval')]);
+  });
+
   it('approves one run, however often the call was tried under one id', () => {
     const { run, hook } = setUp();
     const send = () => hook('codex', { ...claude('frobnicate'), tool_use_id: 'call_0' }).stdout;

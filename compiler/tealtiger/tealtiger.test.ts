@@ -4,7 +4,10 @@ import { createGuard } from '../../guard/index.js';
 import { policy, scratch } from '../../testing/cli.js';
 import { corpus, describeCorpus } from '../../testing/corpora.js';
 import { load } from '../../vm/index.js';
+import { MARKS } from '../formats.js';
 import { canonicalPolicy, compile, hashPolicy } from '../node.js';
+import { tealTiger } from './index.js';
+import { tealTigerSchema } from './schema.js';
 
 const FILES = {
   '.env': 'A=1',
@@ -120,6 +123,11 @@ it.each(['{max_iterations: 2}', '{per_session_usd: 0.004}'])(
     expect(await guard.check(shell('ls'))).toMatchObject({ reason_codes: ['SESSION_FROZEN'], risk_score: 1 });
   },
 );
+
+it.each(['files', 'commands'])('is told from other formats by each key of `%s`', (alias) => {
+  const keys = Object.keys(tealTigerSchema.entries[alias].wrapped.entries);
+  expect(MARKS.get(tealTiger)).toEqual(expect.arrayContaining(keys.map((key) => `${alias}.${key}`)));
+});
 
 it('resolves aliases, defaults and empty sections before hashing', () => {
   expect(
